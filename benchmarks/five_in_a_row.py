@@ -1,10 +1,7 @@
-"""Five in a row against peers, and how far its figures can be believed. Takes about an hour.
+"""Five in a row on judged positions, and against an earlier release. Takes about an hour.
 
-GOMOCUP_PROGRAM is the path of any Gomocup program that obeys `INFO max_node`, such as Rapfi, and
-EARLIER_RELEASE that of a folder holding an earlier xl_ttt. A table whose peer is not given is skipped.
-
-five_in_a_row.json has level openings, forced wins and quiet positions, as judged by Rapfi at 150,000 nodes.
-The weights were not fitted to them.
+EARLIER_RELEASE is a folder that holds an earlier xl_ttt. judging.py made five_in_a_row.json from the seed
+"final". To tune the engine, make other positions from another seed.
 """
 
 import json
@@ -21,15 +18,16 @@ from time import process_time
 import xl_ttt
 from benchmarks.timing import RESULTS, print_table, results
 from xl_ttt.game.entrants import Mover, Searcher
+from xl_ttt.game.match import Match
 from xl_ttt.rules import Position, Shape
 from xl_ttt.search import DEFAULT_SIMULATIONS, MAX_SIMULATIONS, search
+from xl_ttt.search.analysis import MoveAnalysis
 
 POSITIONS = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
 START = Position.empty(Shape.of(15, 15))
-NODES = 30_000
-EQUAL_SECONDS = 0.1
-EQUAL_MATCHES = [(15, 5, 100), (9, 5, 20), (19, 5, 20), (7, 4, 40)]
-"""The board's side, the win length and the number of games."""
+EQUAL_SECONDS = 0.05
+OTHER_BOARDS = [(19, 5), (12, 5), (9, 5), (7, 4), (5, 4), (10, 6)]
+"""The board's side, and the win length."""
 
 # Run in the earlier release's folder, where `xl_ttt` is that release.
 _EARLIER = """
@@ -42,7 +40,7 @@ from xl_ttt.search.budget import Budget
 
 for line in sys.stdin:
     (shape, marks, player), simulations, seconds, seed = json.loads(line)
-    started, budget = process_time(), Budget(simulations, seconds, clock=process_time)
+    started, budget = process_time(), Budget(simulations, seconds, clock=process_time, move_only=True)
     analysis = mcts.search(Position(Shape(*shape), marks, player), budget, Random(seed), DEFAULT_EXPLORATION)
     print(json.dumps([analysis.move, process_time() - started]), flush=True)
 """
@@ -53,92 +51,99 @@ class EarlierRelease:
 
     def __init__(self, process: subprocess.Popen) -> None:
         self.process = process
-
-    def search(self, position: Position, simulations: int, seconds: float | None, seed: int) -> list:
-        """Its move, and the CPU time that it took."""
-        print(json.dumps([position, simulations, seconds, seed]), file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
+        self.times: list[float] = []
 
     @contextmanager
     def seated(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
-        yield lambda position, rng: self.search(position, MAX_SIMULATIONS, seconds, rng.getrandbits(32))[0]
+        def mover(position: Position, rng: Random) -> int:
+            asked = [
+                position,
+                MAX_SIMULATIONS if seconds else DEFAULT_SIMULATIONS,
+                seconds,
+                rng.getrandbits(32),
+            ]
+            print(json.dumps(asked), file=self.process.stdin, flush=True)
+            move, taken = json.loads(self.process.stdout.readline())
+            self.times.append(taken)
+            return move
+
+        yield mover
+
+
+@contextmanager
+def earlier_release(folder: str) -> Iterator[EarlierRelease]:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-B", "-c", _EARLIER], cwd=folder, **pipes) as process:
+        yield EarlierRelease(process)
+
+
+class Watched:
+    """The engine at its default, with the CPU time of each move and what it said of that move."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        self.said: dict[Position, MoveAnalysis] = {}
+
+    def move(self, position: Position, simulations: int, rng: Random) -> int:
+        started = process_time()
+        analysis = search(position, simulations, seed=rng.getrandbits(32), move_only=True)
+        self.times.append(process_time() - started)
+        self.said[position] = analysis.of(analysis.move)
+        return analysis.move
+
+    def play(self, rival: object, rule: str = "freestyle") -> Match:
+        return xl_ttt.match(
+            self.move, rival, 2 * len(POSITIONS[rule]), 15, rule=rule, openings=POSITIONS[rule]
+        )
+
+    def outcomes(self, match: Match) -> Iterator[tuple[MoveAnalysis, float]]:
+        """What it said of each of its moves, and its score in that game."""
+        for game in match.games:
+            start = Position.empty(game.position.shape)
+            for length in range(1 - game.number % 2, len(game.moves), 2):
+                if move := self.said.get(start.play_all(game.moves[:length])):
+                    yield move, game.score
+
+    def broken_promises(self, match: Match) -> str:
+        scores = [score for move, score in self.outcomes(match) if move.verdict == "win"]
+        return f"{len(scores) - scores.count(1)} of {len(scores)}"
 
 
 def judge_positions() -> None:
     wins = [search(START.play_all(won["moves"])) for won in POSITIONS["wins"]]
-    proven = sum(analysis.of(analysis.move).verdict == "win" for analysis in wins)
+    verdicts = [analysis.of(analysis.move).verdict for analysis in wins]
     quiet = (search(START.play_all(scored["moves"])) for scored in POSITIONS["quiet"])
     rates = [analysis.of(analysis.move).win_rate for analysis in quiet]
     agreement = correlation(rates, [scored["score"] for scored in POSITIONS["quiet"]])
-    headings = ["Forced wins proven", "Correlation of the move's win rate with Rapfi's score"]
-    print_table(headings, [[f"{proven} of {len(wins)}", f"{agreement:.3f} over {len(rates)} positions"]])
-
-
-def time_moves(earlier: EarlierRelease) -> None:
-    """A move stops once it is settled, and an analysis runs every simulation, as the earlier release did."""
-    times = []
-    for scored in POSITIONS["quiet"][::5]:
-        position = START.play_all(scored["moves"])
-        times.append([earlier.search(position, DEFAULT_SIMULATIONS, None, 0)[1]])
-        for move_only in (True, False):
-            started = process_time()
-            search(position, move_only=move_only)
-            times[-1].append(process_time() - started)
-    means = [mean(column) for column in zip(*times, strict=True)]
-    row = [len(times), *(f"{taken:.2f} s ({taken / means[0]:.2f})" for taken in means)]
-    print_table(["Positions", "The earlier release's CPU time", "A move", "An analysis"], [row])
-
-
-def play_earlier(earlier: EarlierRelease, side: int, win_length: int, games: int) -> list[object]:
-    ours, openings = (
-        Searcher("mcts", MAX_SIMULATIONS, clock=process_time),
-        POSITIONS["openings"] * (side == 15),
+    wrong = verdicts.count("loss") + verdicts.count("draw")
+    print_table(
+        ["Forced wins proven", "Denied", "Correlation of the move's win rate with Rapfi's score"],
+        [[f"{verdicts.count('win')} of {len(wins)}", wrong, f"{agreement:.3f} over {len(rates)} positions"]],
     )
-    match = xl_ttt.match(
-        ours, earlier, games, side, win_length=win_length, seconds=EQUAL_SECONDS, openings=openings
+
+
+def play_at_the_default(folder: str) -> None:
+    with earlier_release(folder) as earlier:
+        match = (ours := Watched()).play(earlier)
+    taken = f"{mean(ours.times):.2f} s", f"{mean(ours.times) / mean(earlier.times):.2f}"
+    print_table(
+        [*RESULTS, "CPU time a move", "Against the earlier release's", "Announced wins not won"],
+        [[*results(match), *taken, ours.broken_promises(match)]],
     )
+
+
+def play_other_board(folder: str, side: int, win_length: int) -> list[object]:
+    ours = Searcher("mcts", MAX_SIMULATIONS, clock=process_time)
+    with earlier_release(folder) as earlier:
+        match = xl_ttt.match(ours, earlier, 40, side, win_length=win_length, seconds=EQUAL_SECONDS)
     return [f"{side}×{side}, {win_length} in a row", *results(match)]
-
-
-def play_program(path: str, games: int = 100) -> None:
-    """The match, and then how the games ended in which the engine had given each win rate."""
-    rates = {}
-
-    def ours(position: Position, simulations: int, rng: Random) -> xl_ttt.Analysis:
-        analysis = search(position, simulations, seed=rng.getrandbits(32), move_only=True)
-        if not (move := analysis.of(analysis.move)).verdict and not move.is_rough:
-            rates[position] = move.win_rate
-        return analysis
-
-    program = xl_ttt.Program(path, info={"max_node": NODES}, seconds=60)
-    match = xl_ttt.match(ours, program, games, 15, openings=POSITIONS["openings"])
-    print_table(["Opponent", *RESULTS], [[f"{program.name}, {NODES:,} nodes", *results(match)]])
-    fifths: list[list[tuple[float, float]]] = [[] for _ in range(5)]
-    for game in match.games:
-        for length in range(1 - game.number % 2, len(game.moves), 2):
-            if (rate := rates.get(START.play_all(game.moves[:length]))) is not None:
-                fifths[min(int(5 * rate), 4)].append((rate, game.score))
-    rows = [
-        [len(moves), *(f"{mean(column):.0%}" for column in zip(*moves, strict=True))]
-        for moves in fifths
-        if moves
-    ]
-    print_table(["Unproven moves", "Their mean win rate", "The mean result of their games"], rows)
 
 
 def run() -> None:
     judge_positions()
     if folder := os.environ.get("EARLIER_RELEASE"):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen([sys.executable, "-B", "-c", _EARLIER], cwd=folder, **pipes) as process:
-            earlier = EarlierRelease(process)
-            time_moves(earlier)
-            print_table(
-                [f"At {EQUAL_SECONDS} s each", *RESULTS], (play_earlier(earlier, *m) for m in EQUAL_MATCHES)
-            )
+        play_at_the_default(folder)
+        rows = (play_other_board(folder, *board) for board in OTHER_BOARDS)
+        print_table([f"At {EQUAL_SECONDS} s each", *RESULTS], rows)
     else:
-        print("Skipped the earlier release: set EARLIER_RELEASE to its folder.\n")
-    if path := os.environ.get("GOMOCUP_PROGRAM"):
-        play_program(path)
-    else:
-        print("Skipped the match: set GOMOCUP_PROGRAM to the path of a Gomocup program.\n")
+        print("Skipped the matches: set EARLIER_RELEASE to the folder of an earlier release.\n")

@@ -1,172 +1,83 @@
-"""Fitting the network to lessons, by gradient descent in NumPy."""
+"""Fitting the network to lessons by gradient descent. network.h works out the gradient."""
 
-from functools import cache
-from itertools import combinations
-from typing import NamedTuple
+from random import Random
 
 import numpy as np
 
-from training.self_play import Lesson
-from xl_ttt.search.mcts.network import HIDDEN, ONE, PAIRS, SITUATIONS, bias_number
-from xl_ttt.search.mcts.patterns import BASE, LONE, PATTERNS, patterns_in
+from training.compiled import INPUTS, SIZE, Lessons, Weights, gradient, split
+from xl_ttt.search.mcts.head import HEADS, HIDDEN, UNITS
+from xl_ttt.search.mcts.network import GLANCE_FLOOR
+from xl_ttt.search.mcts.patterns import FIVES, likeness
 
-Tables = list[list[list[int]]]
-"""The arguments of a Network."""
-
-BIASES = bias_number(6, 400) + 1
-PAIR_NUMBERS = {pair: number for number, pair in enumerate(PAIRS)}
-TELLING = np.array([max(first % PATTERNS, second % PATTERNS) > LONE for first, second in PAIRS])
-"""Pairs of mere empty lines are left out of the value, so that it carries over to a board of any size."""
-_WORTH = [0, 0, 0.4, 0.8, 1, 1.2, 1.8, 2, 1.8, 3, 0, 0, 0, 0.1, 0.1, 0.1, 0.3, 0.3, 0.3, 1]  # of each pattern
-ATTACKING = np.array([[(_WORTH[first] + _WORTH[second]) * 0.4] * SITUATIONS for first, second in PAIRS])
-"""Priors that favour one's own patterns. An engine that starts by blocking draws its games, and never
-finds out what an attack is worth."""
-BOLDNESS = 0.2
-"""How much of them is added to the fitted priors, which would otherwise drift towards blocking too."""
 BATCH = 256
+READINGS = 4
+"""How often a lesson is read, on average."""
+DECAY = 0.02
+
+_ONE = np.full(SIZE, 256, "f")
+"""The whole number that stands for a weight of 1."""
+split(_ONE)[0][:] = 64
+_LIKENESS = np.array([likeness(left, right, 5) for left, right in FIVES])
+_KINDS = [1 + np.array([*FIVES.values()])[kind == _LIKENESS] for kind in np.unique(_LIKENESS)]
+"""The rows of the patterns that are alike, such as all the open threes."""
+_FIVE_HEADS = HEADS.index("shorter lines")
 
 
-class Lessons(NamedTuple):
-    """Lessons as arrays. Each choice is all the squares of one lesson that have the same code."""
-
-    pairs: np.ndarray
-    """How often each pair of patterns meets on the board."""
-    bias: np.ndarray
-    value: np.ndarray
-    drawn: np.ndarray
-    """NaN where it is not known."""
-    importance: np.ndarray
-    choice_count: np.ndarray
-    """How many choices there are, in each lesson that teaches the priors."""
-    choice_key: np.ndarray
-    """The code, as the side to move sees it, and the situation."""
-    choice_squares: np.ndarray
-    choice_share: np.ndarray
-
-    @classmethod
-    def of(cls, lessons: list[Lesson]) -> "Lessons":
-        codes = np.concatenate([lesson.codes for lesson in lessons])
-        owner = np.repeat(np.arange(len(lessons)), [len(lesson.codes) for lesson in lessons])
-        swapped = codes // BASE**PATTERNS + codes % BASE**PATTERNS * BASE**PATTERNS
-        codes = np.where(np.array([lesson.side for lesson in lessons])[owner], swapped, codes)
-        distinct, number = np.unique(codes, return_inverse=True)
-        cell, size = owner * len(distinct) + number, len(lessons) * len(distinct)
-        table = np.array([pairs_in(code) for code in distinct.tolist()], "f")
-        pairs = np.bincount(cell, minlength=size).reshape(len(lessons), -1).astype("f") @ table
-        # A lost position or a forced move teaches the priors nothing.
-        shares = np.concatenate(
-            [
-                lesson.shares
-                if lesson.shares is not None and lesson.value > 0.03
-                else np.full(len(lesson.codes), -1)
-                for lesson in lessons
-            ]
-        )
-        playable = (shares >= 0) & (np.bincount(owner, shares >= 0) > 1)[owner]
-        choices, choice, squares = np.unique(cell[playable], return_inverse=True, return_counts=True)
-        chooser, number = np.divmod(choices, len(distinct))
-        shares = np.bincount(choice, shares[playable])
-        situations = np.array([lesson.situation for lesson in lessons])
-        return cls(
-            pairs.astype("u2"),
-            np.array([lesson.bias for lesson in lessons]),
-            np.array([lesson.value for lesson in lessons], "f"),
-            np.array([lesson.drawn for lesson in lessons], "f"),
-            np.array([lesson.importance for lesson in lessons], "f"),
-            np.unique(chooser, return_counts=True)[1],
-            distinct[number] * SITUATIONS + situations[chooser],
-            squares.astype("f"),
-            (shares / np.bincount(chooser, shares)[chooser]).astype("f"),
-        )
-
-    @classmethod
-    def joined(cls, parts: list["Lessons"]) -> "Lessons":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-@cache
-def pairs_in(code: int) -> np.ndarray:
-    numbers = [PAIR_NUMBERS[pair] for pair in combinations(patterns_in(code), 2)]
-    return np.bincount(np.array(numbers, int), minlength=len(PAIRS)).astype("u1")
+def first_guess() -> Weights:
+    rng = Random(1)
+    weights = np.array([rng.uniform(-0.17, 0.17) for _ in range(SIZE)], "f")
+    patterns, heads = split(weights)
+    patterns[:2], patterns[0, :2] = 0, GLANCE_FLOOR / 64
+    heads[0, UNITS * HIDDEN : INPUTS * HIDDEN] = 0
+    heads[:] = heads[0]
+    return np.rint(weights * _ONE).astype("i2")
 
 
 class Adam:
-    """Kingma and Ba's optimiser, with a rate that falls to nothing over so many steps."""
+    """Kingma and Ba's optimiser."""
 
-    def __init__(self, weights: list[np.ndarray], rate: float, steps: int, decay: float) -> None:
-        self.weights, self.rate, self.steps, self.decay, self.taken = weights, rate, steps, decay, 0
-        self.moments = [(np.zeros_like(array), np.zeros_like(array)) for array in weights]
+    def __init__(self) -> None:
+        self.mean = self.square = np.float32(0)
+        self.taken, self.unseen = 0, 1.0
 
-    def step(self, *gradients: np.ndarray) -> None:
-        self.taken += 1
-        rate = (
-            self.rate * (1 - self.taken / self.steps) * (1 - 0.99**self.taken) ** 0.5 / (1 - 0.9**self.taken)
-        )
-        for array, gradient, (mean, square) in zip(self.weights, gradients, self.moments, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
-            array -= rate * (mean / (np.sqrt(square) + 1e-7) + self.decay * array)
+    def step(self, slope: np.ndarray) -> np.ndarray:
+        self.taken, self.unseen = self.taken + 1, self.unseen * 0.995
+        self.mean += 0.1 * (slope - self.mean)
+        self.square += 0.005 * (slope * slope - self.square)
+        return min(self.taken / 50, 1) * self.mean / (np.sqrt(self.square / (1 - self.unseen)) + 0.001)
 
 
-def fit_value(lessons: Lessons, steps: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """The hidden layer's weights and biases, and the outputs', by cross-entropy."""
-    sample = lessons.pairs[:: len(lessons.pairs) // 20_000 + 1].astype("f")
-    centre, scale = sample.mean(0), TELLING / (sample.std(0) + 2)
-    hidden = rng.normal(0, 0.05, (len(PAIRS), HIDDEN)).astype("f")
-    shared, biases = np.zeros(HIDDEN, "f"), np.zeros((BIASES, HIDDEN), "f")
-    outputs, offsets = rng.normal(0, 0.1, (HIDDEN, 2)).astype("f"), np.zeros(2, "f")
-    adam = Adam([hidden, shared, biases, outputs, offsets], 0.006, steps, decay=0.05)
-    choose_bias = np.eye(BIASES, dtype="f")
-    targets = np.stack([lessons.value, np.nan_to_num(lessons.drawn)], 1)
-    doubt = 1 - abs(2 * lessons.value - 1)
-    importance = np.stack([lessons.importance, 0.3 * doubt * ~np.isnan(lessons.drawn)], 1)
-    for _ in range(steps):
-        batch = rng.integers(len(targets), size=BATCH)
-        inputs, bias = (lessons.pairs[batch] - centre) * scale, choose_bias[lessons.bias[batch]]
-        units = np.maximum(inputs @ hidden + shared + bias @ biases, 0)
-        predicted = 0.5 + np.tanh((units @ outputs + offsets) / 2) / 2
-        errors = (predicted - targets[batch]) * importance[batch] / BATCH
-        blame = errors @ outputs.T * (units > 0)
-        adam.step(inputs.T @ blame, blame.sum(0), bias.T @ blame, units.T @ errors, errors.sum(0))
-    hidden *= scale[:, None]
-    return [hidden, biases + shared - centre @ hidden, np.vstack([offsets, outputs]).T]
+class Fitter:
+    """Like patterns also take a step together, as do the rules, so that the rare learn from the common."""
 
+    def __init__(self, weights: Weights, seed: str) -> None:
+        self._weights, self._rng = weights / _ONE, np.random.default_rng([*seed.encode()])
+        self._each, self._kinds, self._rules = Adam(), Adam(), Adam()
 
-def fit_priors(lessons: Lessons, steps: int) -> np.ndarray:
-    """The weights under which each square's prior is closest to its share of the search."""
-    codes, code_of = np.unique(lessons.choice_key // SITUATIONS, return_inverse=True)
-    pairs = np.array([pairs_in(code) for code in codes.tolist()], "f")
-    cell = code_of * SITUATIONS + lessons.choice_key % SITUATIONS
-    ends = np.cumsum(lessons.choice_count)
-    starts, batches = ends - lessons.choice_count, len(ends) // 2000 + 1
-    shared, own = np.zeros((len(PAIRS), 1), "f"), np.zeros((len(PAIRS), SITUATIONS), "f")
-    adam = Adam([shared, own], 0.03, steps, decay=0.02)
-    for step in range(steps):
-        batch = slice(step % batches, None, batches)
-        counts = lessons.choice_count[batch]
-        firsts = np.cumsum(counts) - counts
-        rows = np.repeat(starts[batch] - firsts, counts) + np.arange(counts.sum())
-        odds = np.exp(pairs @ (shared + own)).ravel()[cell[rows]] * lessons.choice_squares[rows]
-        errors = odds / np.repeat(np.add.reduceat(odds, firsts), counts) - lessons.choice_share[rows]
-        by_code = np.bincount(cell[rows], errors, len(codes) * SITUATIONS).reshape(-1, SITUATIONS)
-        gradient = pairs.T @ by_code.astype("f") / len(counts)
-        adam.step(gradient.sum(1, keepdims=True) + 1e-5 * shared, gradient + 1e-4 * own)
-    priors = shared + own
-    # Every square has 28 pairs, so this moves all the logits alike, to within the range of the engine.
-    return priors - (pairs @ priors).mean(0) / 28
+    def weights(self) -> Weights:
+        return np.rint(self._weights * _ONE).astype("i2")
 
+    def fit(self, lessons: Lessons, new: int, rate: float) -> None:
+        """Take enough steps for so many new lessons."""
+        for _ in range(new * READINGS // BATCH):
+            step = self._step(
+                gradient(self._weights, lessons.take(self._rng.integers(len(lessons), size=BATCH)))
+            )
+            self._weights -= rate * (step + DECAY * self._weights)
+            thresholds = split(self._weights)[0][0]
+            # A square with no mark in sight must have no units, or the board's size would sway the value.
+            thresholds[:], thresholds[:2] = np.minimum(thresholds, 0), GLANCE_FLOOR / 64
 
-def whole(table: np.ndarray) -> list[list[int]]:
-    return np.rint(table * ONE).astype(int).tolist()
-
-
-def fit(lessons: Lessons, seed: int) -> Tables:
-    effort = 60 + len(lessons.value) // 600
-    tables = fit_value(lessons, 20 * effort, np.random.default_rng(seed))
-    return [*map(whole, tables), whole(fit_priors(lessons, effort) + BOLDNESS * (ATTACKING - 0.15))]
-
-
-def first_guess() -> Tables:
-    """Where self-play starts: every position is level, and attacking moves come first."""
-    blank = np.zeros((len(PAIRS), HIDDEN)), np.zeros((BIASES, HIDDEN)), np.zeros((2, HIDDEN + 1))
-    return [*map(whole, blank), whole(ATTACKING)]
+    def _step(self, slope: np.ndarray) -> np.ndarray:
+        pattern_slopes, head_slopes = split(slope)
+        pattern_slopes[0] = np.repeat(
+            pattern_slopes[0, ::2] + pattern_slopes[0, 1::2], 2
+        )  # X's and O's alike
+        step = self._each.step(slope)
+        patterns, heads = split(step)
+        together = self._kinds.step(np.array([pattern_slopes[rows].sum(0) for rows in _KINDS]))
+        for rows, shared in zip(_KINDS, together, strict=True):
+            patterns[rows] += shared
+        heads *= 0.25
+        heads[:_FIVE_HEADS] += 0.5 * self._rules.step(head_slopes[:_FIVE_HEADS].sum(0))
+        return step

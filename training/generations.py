@@ -1,52 +1,69 @@
-"""Play generation after generation of games, and fit the network to them."""
+"""Generation after generation of games. Each is kept only if it wins a match against the last."""
 
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from multiprocessing import get_context
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-from training.fitting import Lessons, Tables, first_guess, fit
-from training.self_play import play_game
-from xl_ttt.search import mcts
-from xl_ttt.search.mcts.network import Network
-
-SEED = 1
-GENERATIONS = [(300, 150)] * 3 + [(500, 250)] * 4 + [(1100, 260)] * 5
-"""The games of each generation, and the simulations a move."""
-GAMES_IN_A_JOB = 50
-WEIGHTS = Path(mcts.__file__).with_name("weights.py")
+from training import saving
+from training.compiled import Lessons, Player, Weights, joined
+from training.fitting import Fitter
+from training.self_play import match, play_games
 
 
-def play_games(tables: Tables, generation: int, simulations: int, games: range) -> Lessons:
-    """Each game has its own seed, so the number of processes changes nothing."""
-    network = Network(*tables)
-    return Lessons.joined(
-        [Lessons.of(play_game(network, simulations, f"{SEED} {generation} {game}")) for game in games]
-    )
+class Plan(NamedTuple):
+    """One generation. A round is so many games, and a spell of fitting to the latest rounds."""
+
+    rounds: int
+    games: int
+    simulations: int
+    rate: float
+    rounds_remembered: int = 10
+    match_games: int = 400
 
 
-def train(generations: list[tuple[int, int]]) -> Tables:
-    tables, history = first_guess(), []
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        for generation, (games, simulations) in enumerate(generations):
-            jobs = [range(games)[first : first + GAMES_IN_A_JOB] for first in range(0, games, GAMES_IN_A_JOB)]
-            played = pool.map(partial(play_games, tables, generation, simulations), jobs)
-            history.append(Lessons.joined([*played]))
-            lessons = Lessons.joined(history[len(history) // 2 :])  # early games would teach old mistakes
-            tables = fit(lessons, SEED + generation)
-            print(f"Generation {generation + 1}: fitted to {len(lessons.value):,} positions", file=sys.stderr)
-    return tables
+PLANS = [
+    Plan(30, 200, 100, 0.006),
+    Plan(30, 400, 120, 0.003),
+    Plan(30, 500, 160, 0.002),
+    Plan(60, 500, 130, 0.0006, rounds_remembered=30, match_games=800),
+    Plan(60, 500, 130, 0.0003, rounds_remembered=40, match_games=800),
+]
+"""Generations beyond these follow the last."""
+MATCH_SIMULATIONS = 200
 
 
-def module_text(tables: Tables, generations: list[tuple[int, int]]) -> str:
-    games = sum(games for games, _ in generations)
-    text = (
-        '"""The weights that network.py reads. `python -m training` writes this file: do not edit it.\n\n'
-        f"They were fitted to {games:,} games of self-play, in {len(generations)} generations, "
-        f'from seed {SEED}.\n"""\n\n# ruff: noqa: E501\n'
-    )
-    for name, table in zip(("HIDDEN_WEIGHTS", "BIASES", "OUTPUTS", "PRIORS"), tables, strict=True):
-        rows = "\n".join(" ".join(map(str, row)) for row in table)
-        text += f'\n{name} = """\n{rows}\n"""\n'
-    return text
+def successor(weights: Weights, plan: Plan, seed: str) -> Weights:
+    """Games are played while the last are fitted, on a timetable that does not depend on which is quicker."""
+    fitter, recent = Fitter(weights, seed), deque[Lessons](maxlen=plan.rounds_remembered)
+    with ThreadPoolExecutor(2) as pool:
+        for number in range(plan.rounds + 1):
+            weights = fitter.weights()
+            if recent:
+                rate = plan.rate * min(1, 2 * (plan.rounds + 0.5 - number) / plan.rounds)
+                fitted = pool.submit(fitter.fit, joined(recent), len(recent[-1]), rate)
+            if number < plan.rounds:
+                seeds = [f"{seed} {number} {game}" for game in range(plan.games)]
+                recent.append(play_games(pool, Player.of(weights, plan.simulations), seeds))
+            if number:
+                fitted.result()
+    return fitter.weights()
+
+
+def train(file: Path, last: int, plans: list[Plan] = PLANS) -> None:
+    """Go on from the weights in a file, if there is one. It is all that a generation needs of the others."""
+    weights, history = saving.read(file)
+    for number in range(len(history) + 1, last + 1):
+        plan = plans[min(number, len(plans)) - 1]
+        challenger = successor(weights, plan, str(number))
+        players = (Player.of(each, MATCH_SIMULATIONS) for each in (challenger, weights))
+        score = match(*players, plan.match_games, str(number))
+        if kept := score > 0.5:
+            weights = challenger
+        history.append(
+            f"Generation {number} played {plan.rounds * plan.games:,} games, scored {score:.1%} in "
+            f"{plan.match_games} against the last, and was {'kept' if kept else 'dropped'}."
+        )
+        saving.write(file, weights, history)
+        print(history[-1], file=sys.stderr)

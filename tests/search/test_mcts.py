@@ -14,7 +14,7 @@ from xl_ttt.search.bits.scores import DRAWN
 from xl_ttt.search.mcts.provers import Threats
 
 GOMOKU = Position.empty(Shape.of(15, 15))
-POSITIONS = json.loads((Path(__file__).parents[2] / "benchmarks/five_in_a_row.json").read_text())
+FORCED_WINS = [*map(GOMOKU.play_all, json.loads(Path(__file__).with_name("forced_wins.json").read_text()))]
 
 
 @pytest.mark.parametrize("opener", "XO")
@@ -159,8 +159,7 @@ def test_the_side_with_more_open_lines_has_the_higher_win_rate(simulations):
 
 def test_on_a_large_board_the_figures_agree_with_each_other_and_with_the_verdicts():
     verdicts = set()
-    for won in POSITIONS["wins"][:6]:
-        position = GOMOKU.play_all(won["moves"])
+    for position in FORCED_WINS[:6]:
         analysis = search(position, 150)
         position.play_all(analysis.line)  # is legal
         assert analysis.line[0] == analysis.move
@@ -175,16 +174,16 @@ def test_on_a_large_board_the_figures_agree_with_each_other_and_with_the_verdict
 
 def test_a_win_announced_in_so_many_moves_is_won_in_as_many():
     announced = 0
-    for won in POSITIONS["wins"]:
-        position = GOMOKU.play_all(won["moves"])
+    for position in FORCED_WINS:
+        winner = position.player
         analysis = search(position, 200, move_only=True)
         if (first := analysis.of(analysis.move)).verdict == "win":
             announced += 1
-            assert position.play_all(analysis.line).winner == won["player"]
+            assert position.play_all(analysis.line).winner == winner
             for _ in range(2 * first.distance - 1):
                 if not position.finished:
                     position = position.play(search(position, 200, move_only=True).move)
-            assert position.winner == won["player"]
+            assert position.winner == winner
     assert announced >= 10
 
 
@@ -215,3 +214,10 @@ def test_a_proven_draw_is_taken_when_behind_and_passed_over_for_a_likely_win(
     analysis = search(GOMOKU.play_all([113, 1, 99, 225])._replace(player=player), 100)
     assert analysis.of(15).verdict == "draw"
     assert (analysis.move == 15) == takes_the_draw
+
+
+def test_a_move_in_a_game_that_is_all_but_drawn_takes_few_simulations():
+    position = Position.empty(Shape(7, 7, 6)).play_all([25, 17, 18, 24, 32, 33])
+    analysis = search(position, 4000, move_only=True)
+    assert analysis.of(analysis.move).verdict is None
+    assert analysis.simulations < 1000

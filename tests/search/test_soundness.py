@@ -6,10 +6,13 @@ import pytest
 
 from tests.search.positions import random_position
 from xl_ttt.rules import Position, Shape, opponent, shape_of
+from xl_ttt.search import search
 from xl_ttt.search.bits.board import PackedBoard, squares_in
 from xl_ttt.search.bits.packing import packed
-from xl_ttt.search.mcts.network import trained
-from xl_ttt.search.mcts.threats import defences, win_by_fours
+from xl_ttt.search.mcts.imitation import Imitation
+from xl_ttt.search.mcts.network import Network
+from xl_ttt.search.mcts.threats import EFFORT, defences, win_by_fours
+from xl_ttt.search.mcts.tree import Edge, Node
 
 SHAPE = Shape.of(8, 8)
 
@@ -34,7 +37,29 @@ def test_a_board_and_its_mirror_image_have_the_same_value():
     for _ in range(5):
         position = random_position(SHAPE, 54, rng)
         mirrored = Position(SHAPE, "".join(row[::-1] for row in position.rows), position.player)
-        first, second = (
-            trained().evaluator(each).value(PackedBoard.of(each), rng) for each in (position, mirrored)
-        )
+        first, second = (Network.of(each).value(PackedBoard.of(each), rng) for each in (position, mirrored))
         assert first == second
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "standard"])
+def test_a_proof_by_imitation_is_a_real_one_whatever_its_model_suggests(rule):
+    """Each model here starts with any move, good or bad, and goes on with one drawn at random."""
+    rng, proven, refused = Random(0), 0, 0
+    for _ in range(150):
+        position = random_position(shape_of(Shape(5, 5, 4), rule=rule), 18, rng)
+        board = packed(position)
+        if not win_by_fours(board, EFFORT):
+            for square in position.legal_squares:
+                model, reply = Edge(square, Node(board, 0)), Edge(0, Node(board, 0))
+                model.child.best, reply.child.best = (
+                    reply,
+                    Edge(rng.choice(position.empty_squares), model.child),
+                )
+                if attack := Imitation(100).attack(board, model):
+                    exact = search(position.play(square), engine="alphabeta")
+                    defence = exact.of(exact.move)
+                    assert defence.verdict == "loss", position
+                    assert 2 * defence.distance + 1 <= len(attack), position
+                    assert position.play_all(attack).winner == position.player, position
+                proven, refused = proven + bool(attack), refused + (not attack)
+    assert min(proven, refused) > 2

@@ -104,7 +104,9 @@ class Moment:
         if not (self.after and self.fall and self.is_certain) or self.best.verdict == "loss":
             return False
         played = self.analysis.of(self.played)
-        seen = self.after.result is not None or self.after.score == 1 or self.after.is_studied
+        after, later = self.after, self.after.after
+        seen = after.result is not None or after.score == 1 or after.is_studied
+        seen |= bool(later and later.is_studied and after.score == 1 - later.score)
         agreed = played.is_rough or expected(self.best) - expected(played) >= _TELLING_FALL / 2
         return played != self.best and (seen or agreed)
 

@@ -5,13 +5,17 @@ in one integer. A move updates them all with one addition, and the smallest imag
 """
 
 from functools import lru_cache
+from operator import ne
 
 from xl_ttt.rules import Position, Shape
 
+FAR = 15
+"""A position is far from a turn of itself if they differ in more squares than this."""
+
 
 class Symmetry:
-    def __init__(self, shape: Shape) -> None:
-        permutations = shape.symmetries
+    def __init__(self, shape: Shape, only_itself: bool = False) -> None:
+        permutations = shape.symmetries[: 1 if only_itself else None]
         self._permutations = permutations
         self._shifts = [2 * shape.size * index for index in range(len(permutations))]
         self._one_image = (1 << 2 * shape.size) - 1
@@ -47,3 +51,12 @@ class Symmetry:
 
 
 symmetry_of = lru_cache(maxsize=8)(Symmetry)
+
+
+def symmetry_near(position: Position) -> Symmetry:
+    """On a large board, a search that starts far from any symmetry meets none, so it need not look."""
+    shape, marks, _ = position
+    is_far = shape.size > 100 and all(
+        sum(map(ne, marks, map(marks.__getitem__, turn))) > FAR for turn in shape.symmetries[1:]
+    )
+    return symmetry_of(shape, is_far)

@@ -28,9 +28,9 @@ def parts_for(position: Position) -> tuple[Evaluator, type[Fours], type[Games | 
 
         return CarefulPlayouts(), Drops, Estimates
 
-    from xl_ttt.search.mcts.network import trained
+    from xl_ttt.search.mcts.network import Network
 
-    return trained().evaluator(position), Threats, Estimates
+    return Network.of(position), Threats, Estimates
 
 
 def search(position: Position, budget: Budget, rng: Random, exploration: float) -> Analysis:
@@ -58,7 +58,7 @@ def _search(position: Position, budget: Budget, rng: Random, exploration: float)
         backpropagate(path)
 
         figures.count(path, result)
-        prover.follow(tree)
+        prover.follow(tree, path)
         if budget.move_only and figures.are_enough(budget):
             break
     prover.finish(tree)

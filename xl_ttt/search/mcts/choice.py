@@ -22,8 +22,10 @@ def is_settled(tree: Tree, budget: Budget) -> bool:
         return False
     best = max(root.edges, key=_assured)
     lead = best.visits - max((edge.visits for edge in root.edges if edge is not best), default=0)
-    # A rival never gets all the simulations that are left. A move that is nearly a win may yet be proven.
-    return lead > 0.6 * (budget.simulations - budget.spent) and best.value < 0.8
+    has_rivals = len(root.edges) > 1 or root.untried
+    left = root.evaluator.interest(root.board) * budget.simulations - budget.spent
+    needed = tree.tactics.safe_lead * left * (1 if has_rivals else 0.1)
+    return lead > needed and best.value < 0.85  # a move that is nearly a win may yet be proven
 
 
 def _assured(edge: Edge) -> float:

@@ -1,83 +1,46 @@
-"""What a mark on each empty square would make, for each side in each direction: a two, a three or a four.
+"""What each side sees along a line from an empty square. It only guides the search: no proof rests on it.
 
-The names are those of five in a row. With another win length a "four" still lacks one mark, a "three"
-two and a "two" more. Patterns only guide the search, and no proof rests on them.
-
-A square's *code* counts its eight patterns, as the digits of a number in base 5: first how many
-directions give X each pattern, and then O. A square that is taken has the code 0.
+A *ray* is the squares on one side of the empty square that could be part of a winning line with it, the
+nearest first, written with "+" for the side's own marks. Two rays make a pattern, and each pattern has a
+row of the network's weights. Row 0, which is blank, is for a pattern with no mark or no room.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import combinations_with_replacement, product
 
-from xl_ttt.rules import EMPTY, PLAYERS, Player, Shape, opponent
+from xl_ttt.rules import EMPTY, Player, Shape, opponent
 
-# A plain pattern can be completed in one way, an open one in two and a wide one in more.
-DEAD, LONE, TWO, OPEN_TWO, WIDE_TWO, THREE, OPEN_THREE, WIDE_THREE, FOUR, OPEN_FOUR = range(10)
-PATTERNS = 10
-BASE = 5
-LINES_REMEMBERED = 30_000
+OWN = "+"
 
-
-def pattern(line: str, index: int, player: Player, win_length: int) -> int:
-    """What a player would make of a line of marks by taking the square at this index."""
-    line, other = line[:index] + player + line[index + 1 :], opponent(player)
-    most, ways = 0, set[int]()
-    for start in range(max(index + 1 - win_length, 0), min(index, len(line) - win_length) + 1):
-        run = line[start : start + win_length]
-        marks = run.count(player)
-        if other not in run and marks >= most:
-            if marks > most:
-                most, ways = marks, set()
-            ways.add(start + run.find(EMPTY))  # runs with the same first gap have the same gaps
-    if most < 2:
-        return LONE if most else DEAD
-    lacking, spare_ways = win_length - most, min(len(ways), 3) - 1
-    if lacking < 2:
-        return OPEN_FOUR if spare_ways or not lacking else FOUR
-    return THREE + spare_ways if lacking == 2 else TWO + spare_ways if lacking == 3 else TWO
+_RAYS = ["".join(ray) for length in range(5) for ray in product(sorted(EMPTY + OWN), repeat=length)]
+_PAIRS = (sorted(pair) for pair in combinations_with_replacement(_RAYS, 2))
+_LIVE = ((left, right) for left, right in _PAIRS if len(left + right) >= 4 and OWN in left + right)
+FIVES = {pair: row for row, pair in enumerate(_LIVE, 16)}
+"""Five in a row has a row for every pattern. Other win lengths share the first rows."""
+ROWS = 16 + len(FIVES)
 
 
-def code_in(line: str, index: int, win_length: int) -> int:
-    """What one line adds to the code of one of its squares."""
-    start = max(index + 1 - win_length, 0)
-    return _code_of_neighbourhood(line[start : index + win_length], index - start, win_length)
+def ray(squares: str, player: Player, shape: Shape) -> str:
+    """The ray at the start of some marks. Where a line can be too long, it stops short of making one."""
+    seen = squares.partition(opponent(player))[0].replace(player, OWN)
+    length = shape.win_length - 1
+    while length and player in shape.exact_for and seen[length : length + 1] == OWN:
+        length -= 1
+    return seen[:length]
 
 
-@lru_cache(maxsize=LINES_REMEMBERED)
-def _code_of_neighbourhood(line: str, index: int, win_length: int) -> int:
-    if line[index] != EMPTY:
-        return 0
-    crosses, noughts = (pattern(line, index, player, win_length) for player in PLAYERS)
-    return int(BASE**crosses + BASE ** (PATTERNS + noughts))
+def row(left: str, right: str, win_length: int) -> int:
+    if win_length == 5:
+        return FIVES.get((left, right) if left < right else (right, left), 0)
+    return likeness(left, right, win_length)
 
 
-@lru_cache(maxsize=LINES_REMEMBERED)
-def changes(line: str, index: int, win_length: int) -> tuple[tuple[int, int], ...]:
-    """The other squares whose codes the new mark at this index changed: how far along, and by how much."""
-    before, found = line[:index] + EMPTY + line[index + 1 :], []
-    for near in range(max(index + 1 - win_length, 0), min(index + win_length, len(line))):
-        if line[near] == EMPTY and (
-            change := code_in(line, near, win_length) - code_in(before, near, win_length)
-        ):
-            found.append(_shared(near - index, change))
-    return tuple(found)
-
-
-@cache
-def _shared(distance: int, change: int) -> tuple[int, int]:
-    """There are few of these, and one copy of each stays in the processor's cache."""
-    return distance, change
-
-
-def patterns_in(code: int) -> tuple[int, ...]:
-    """The patterns that a code counts. O's are numbered after X's."""
-    noughts, crosses = divmod(code, BASE**PATTERNS)
-    return _counted(crosses, 0) + _counted(noughts, PATTERNS)
-
-
-@cache
-def _counted(digits: int, first: int) -> tuple[int, ...]:
-    return tuple(first + place for place in range(PATTERNS) for _ in range(digits // BASE**place % BASE))
+def likeness(left: str, right: str, win_length: int) -> int:
+    """Under 16: how many marks the fullest lines of a pattern lack, and how many such lines there are."""
+    line = left[::-1] + EMPTY + right
+    gaps = [line.count(EMPTY, start, start + win_length) for start in range(len(line) - win_length + 1)]
+    fewest = min(gaps, default=win_length)
+    return 3 * (min(fewest, 5) - 1) + min(gaps.count(fewest), 3) if fewest < win_length else 0
 
 
 @lru_cache(maxsize=8)

@@ -75,8 +75,9 @@ def expand(tree: Tree, path: Path, node: Node) -> Node:
 def simulate(leaf: Node, rng: Random) -> float:
     """The result for the leaf's side to move: a proven one, or else the network's estimate or a playout's."""
     result = leaf.evaluator.value(leaf.board, rng) if leaf.proven is None else leaf.value
-    if not leaf.visits:
-        leaf.value, leaf.total, leaf.weight = result, result, 1.0
+    if not leaf.visits and leaf.proven is None:
+        say = leaf.evaluator.say
+        leaf.value, leaf.total, leaf.weight = result, result * say, say
     leaf.visits += 1
     return result
 
@@ -89,7 +90,7 @@ def backpropagate(path: Path) -> None:
         edge.urgency = edge.prior / (1 + edge.visits)
         score, value = edge.child.proven, WIN - edge.child.value
         # A refuted move keeps little say, or the simulations spent on it would mislead for ever.
-        weight = edge.visits if score is None else 1.0
+        weight = edge.visits if score is None else node.evaluator.say
         node.total += weight * value - edge.weight * edge.value
         node.weight += weight - edge.weight
         edge.value, edge.weight = value, weight

@@ -4,16 +4,22 @@ from xl_ttt.search.bits.board import Attack, PackedBoard
 from xl_ttt.search.bits.scores import DRAWN, win_after
 from xl_ttt.search.budget import Budget
 from xl_ttt.search.mcts.choice import ranking
+from xl_ttt.search.mcts.imitation import Imitation
+from xl_ttt.search.mcts.phases import Path
 from xl_ttt.search.mcts.threats import ThreatSearch, defences, win_by_fours
-from xl_ttt.search.mcts.tree import EFFORT_AT_THE_ROOT, Tree
+from xl_ttt.search.mcts.tree import EFFORT_AT_THE_ROOT, Edge, Node, Tree
 
 # How many moves a search of threats may try: in any position, and where there is a win.
 GLANCE, HARD_LOOK = 150, 2000
+LOST = 0.2
+"""Below this value a node's replies are worth refuting by imitation."""
+MODELS = 3
 
 
 class Fours:
     """Proves wins in which every move makes a four."""
 
+    safe_lead = 0.6
     win = staticmethod(win_by_fours)
 
     def __init__(self, budget: Budget) -> None:
@@ -34,7 +40,7 @@ class Fours:
         """Called before the first simulation."""
         _take_if_quicker(tree, self.win(tree.root.board, EFFORT_AT_THE_ROOT, thorough=True))
 
-    def follow(self, tree: Tree) -> None:
+    def follow(self, tree: Tree, path: Path) -> None:
         """Called after each simulation."""
 
     def finish(self, tree: Tree) -> None:
@@ -44,13 +50,19 @@ class Fours:
 class Threats(Fours):
     """Also proves wins by open threes, for the first moves and against the one that is chosen."""
 
+    safe_lead = 0.33
     may_be_quicker = True
+    imitated = 0
+    """Imitation may try a move for each simulation of the budget."""
 
     def begin(self, tree: Tree) -> None:
         self._look_for_a_win(tree, GLANCE)
 
-    def follow(self, tree: Tree) -> None:
-        """Otherwise the win found on each move might be slower than the one announced a move before."""
+    def follow(self, tree: Tree, path: Path) -> None:
+        for node, edge in path[1:]:
+            if node.refuted and node.value < LOST and edge.models < len(node.refuted):
+                self._imitate(node, edge)
+        # Otherwise the win found on each move might be slower than the one announced a move before.
         if self.may_be_quicker and tree.root.floor > DRAWN:
             self.may_be_quicker = False
             self._look_for_a_win(tree, HARD_LOOK)
@@ -64,6 +76,19 @@ class Threats(Fours):
             may_lose_sooner = score is None or score > DRAWN
             if may_lose_sooner and (attack := search.quickest(board, _marks_to_beat(board, score))):
                 tree.prove(edge.square, win_after(board, len(attack)), attack)
+
+    def _imitate(self, node: Node, edge: Edge) -> None:
+        """Try to refute a reply in the way that the last few were."""
+        models, edge.models, child = node.refuted[edge.models :][-MODELS:], len(node.refuted), edge.child
+        for model in reversed(models):
+            if child.proven is None and node.proven is None:
+                imitation = Imitation(effort := min(GLANCE, self.budget.simulations - self.imitated))
+                attack = imitation.attack(child.board, model.child.best)
+                self.imitated += effort - imitation.effort
+                if attack:
+                    child.best = None
+                    child.settle(score := win_after(child.board, len(attack)), attack)
+                    node.take_proof(edge, -score)
 
     def _look_for_a_win(self, tree: Tree, effort: int) -> None:
         board = tree.root.board

@@ -3,6 +3,8 @@
 A *four* is a line that lacks one mark, and a *three* lacks two, whatever the win length.
 """
 
+from collections.abc import Callable
+
 from xl_ttt.search.bits.board import Attack, PackedBoard, one_of, several, squares_in
 from xl_ttt.search.budget import Budget
 
@@ -67,6 +69,24 @@ def defences(board: PackedBoard, attack: Attack) -> int:
     return squares | board.gaps(helped.own_lines(2))
 
 
+def threat_against(board: PackedBoard) -> Attack:
+    """The other side's win by fours if it were to move, unless the side to move can win first."""
+    return () if board.wins() else win_by_fours(board.passed(), EFFORT)
+
+
+def resistance(board: PackedBoard, threat: Attack, refute: Callable[[int], Attack]) -> Attack:
+    """The longest resistance of the side to move to a threat, or nothing if a reply is not refuted."""
+    legal, longest = board.legal(), []
+    replies = (defences(board, threat) | 1 << threat[0]) & legal
+    for reply in sorted(squares_in(replies), key=lambda square: square not in threat):
+        if not (rest := refute(reply)):
+            return ()
+        longest.append((reply, *rest))
+    if replies != legal:
+        longest.append((one_of(legal ^ replies), *threat))
+    return max(longest, key=len, default=())
+
+
 class ThreatSearch:
     """VCT, victory by continuous threats: a win in which each move makes a four or threatens a win by fours.
 
@@ -111,17 +131,8 @@ class ThreatSearch:
         return ()
 
     def _defend(self, board: PackedBoard, marks: int, related: int) -> Attack:
-        """The longest resistance of the side to move, or nothing if any reply might save it."""
-        threat = () if board.wins() else win_by_fours(board.passed(), EFFORT)
+        threat = threat_against(board)
         if not 0 < len(threat) < marks:
             self._cut_short |= bool(threat)
             return ()
-        legal, longest = board.legal(), []
-        replies = (defences(board, threat) | 1 << threat[0]) & legal
-        for reply in sorted(squares_in(replies), key=lambda square: square not in threat):
-            if not (rest := self._attack(board.play(reply), marks - 1, related)):
-                return ()
-            longest.append((reply, *rest))
-        if replies != legal:
-            longest.append((one_of(legal ^ replies), *threat))
-        return max(longest, key=len, default=())
+        return resistance(board, threat, lambda reply: self._attack(board.play(reply), marks - 1, related))

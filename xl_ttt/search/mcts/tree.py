@@ -1,26 +1,30 @@
 """The positions that `mcts` has met, what it thinks of them, and what is proven about them."""
 
-from itertools import compress, count
 from math import inf
 from random import Random
 from typing import Protocol
 
-from xl_ttt.rules import Position, Shape
+from xl_ttt.rules import MAX_SIDE, Position, Shape
 from xl_ttt.search.bits.board import Attack, PackedBoard, several, squares_in
 from xl_ttt.search.bits.packing import packed
 from xl_ttt.search.bits.playouts import DRAW, LOSS, WIN
 from xl_ttt.search.bits.scores import DRAWN, win_after
-from xl_ttt.search.bits.symmetry import symmetry_of
+from xl_ttt.search.bits.symmetry import symmetry_near
 from xl_ttt.search.mcts.evaluators import Evaluator, Priors
 from xl_ttt.search.mcts.threats import EFFORT
 
 # How many positions a search of fours may look at. It is worth more where the move is chosen.
 EFFORT_AT_THE_ROOT = 500
 EFFORT_AFTER_A_FIRST_MOVE = 60
+SHORTLIST = 24
+"""Priors take time, so below the root they are worked out for so many squares at once."""
 
 
 class Tactics(Protocol):
     """What a prover finds out about one position."""
+
+    safe_lead: float
+    """The share of the simulations left that a rival of the best move might still get."""
 
     def win(self, board: PackedBoard, effort: int, thorough: bool = False) -> Attack:
         """A win by forcing moves for the side to move, if one is found among so many positions."""
@@ -32,15 +36,15 @@ class Tactics(Protocol):
         """The end of a game that was proven to have this score without being searched in the tree."""
 
 
-def tree_capacity(shape: Shape, memory: int) -> int:
+def tree_capacity(shape: Shape, evaluator: Evaluator, memory: int) -> int:
     """How many nodes fit in so many bytes. Each grows with the board."""
-    return memory // (1200 + 22 * shape.size)
+    return memory // (1200 + evaluator.footprint + 22 * shape.size)
 
 
 class Edge:
     """A move that has been tried. Its value is for the side that makes it."""
 
-    __slots__ = ("child", "prior", "square", "urgency", "value", "visits", "weight")
+    __slots__ = ("child", "models", "prior", "square", "urgency", "value", "visits", "weight")
 
     def __init__(self, square: int, child: "Node") -> None:
         self.square = square
@@ -51,6 +55,8 @@ class Edge:
         self.value = 0.0
         self.weight = 0.0
         """Its say in the value of the node that it leaves."""
+        self.models = 0
+        """How many of that node's refutations have been tried against it."""
 
     @property
     def score(self) -> int | None:
@@ -66,15 +72,19 @@ class Node:
 
     __slots__ = (
         "attack", "best", "board", "edges", "evaluator", "floor", "images", "next_prior", "priors", "proven",
-        "scale", "total", "untried", "value", "visits", "weight",
+        "refuted", "scale", "threatened", "total", "untried", "value", "visits", "waiting", "weight",
     )  # fmt: skip
 
+    shortlist = SHORTLIST
     evaluator: Evaluator
+    threatened: bool
     untried: list[int]
-    """Once the node is opened, the other moves worth trying, the best last."""
+    """Once the node is opened, the next moves to try, the best last."""
+    waiting: int
+    """The set of moves to try after those."""
     priors: Priors
     scale: float
-    """Makes the priors of the moves worth trying add up to 1."""
+    """Makes the priors of the first shortlist add up to 1."""
     floor: int
     """Once the node is opened, the best score among the moves that are proven."""
 
@@ -92,6 +102,8 @@ class Node:
         """The score with best play, once that is known."""
         self.best: Edge | None = None
         """The best of the proven moves."""
+        self.refuted: tuple[Edge, ...] = ()
+        """The proven moves whose own proofs are in the tree, in the order of their proofs."""
         self.attack: Attack = ()
         """The play that proves the score, if a search of threats found it."""
 
@@ -118,13 +130,19 @@ class Node:
         self.floor = -win_after(board, 1 + max(len(threat), 1) if squares != legal else 0)
         if not squares:
             self.settle(self.floor)
-        if not several(squares):
-            self.line_up([*squares_in(squares)], dict.fromkeys(squares_in(squares), 1))
+        if several(squares):
+            self.waiting, self.threatened = squares, bool(threat)
+            priors = self.call_up()
         else:
-            priors = self.evaluator.priors(board, self.value, bool(threat))
-            self.line_up(
-                [*(compress(count(), priors) if squares == board.empty else squares_in(squares))], priors
-            )
+            self.waiting, priors = 0, dict.fromkeys(squares_in(squares), 1)
+        self.line_up(sorted(priors), priors)
+
+    def call_up(self) -> Priors:
+        """Take the most promising of the moves that are waiting."""
+        priors = self.evaluator.priors(self.board, self.waiting, self.threatened, self.shortlist)
+        all_taken = len(priors) == self.waiting.bit_count()
+        self.waiting = 0 if all_taken else self.waiting - sum(map((1).__lshift__, priors))
+        return priors
 
     def line_up(self, squares: list[int], priors: Priors) -> None:
         """Make these the untried moves."""
@@ -136,6 +154,8 @@ class Node:
     def take_proof(self, edge: Edge, score: int) -> None:
         """MCTS-Solver: one winning move settles a position. Otherwise it takes all of them."""
         self.edges.remove(edge)
+        if edge.child.best:
+            self.refuted = *self.refuted, edge
         if self.best is None or score > self.floor:
             self.best, self.floor = edge, max(score, self.floor)
         cannot_do_better = score > DRAWN or (score == DRAWN and not self.board.may_win())
@@ -146,6 +166,8 @@ class Node:
 class Root(Node):
     """The position being analysed."""
 
+    shortlist = MAX_SIDE**2
+
     def settle(self, score: int, attack: Attack = ()) -> None:
         """A win does not end its search, since every move is to have a verdict."""
 
@@ -154,9 +176,9 @@ class Tree:
     def __init__(
         self, position: Position, evaluator: Evaluator, tactics: Tactics, rng: Random, memory: int
     ) -> None:
-        self.symmetry = symmetry_of(position.shape)
+        self.symmetry = symmetry_near(position)
         self.tactics = tactics
-        self.capacity = tree_capacity(position.shape, memory)
+        self.capacity = tree_capacity(position.shape, evaluator, memory)
         self.nodes: dict[int, Node] = {}
         board = packed(position)
         root = self.root = Root(board, self.symmetry.images(position))
@@ -165,7 +187,7 @@ class Tree:
         root.weight = 1.0
         self.threat = tactics.win(board.passed(), EFFORT_AT_THE_ROOT, thorough=True)
         """How the other side would win by fours if it were to move."""
-        priors = evaluator.priors(board, root.value, bool(self.threat))
+        priors = evaluator.priors(board, board.legal(), bool(self.threat), root.shortlist)
         self.first_moves: dict[int, Edge] = {}
         """Every legal square, the highest prior first. Those that mirror each other share an edge."""
         edges: dict[Node, Edge] = {}
@@ -195,6 +217,9 @@ class Tree:
         untried, square = node.untried, node.untried.pop()
         edge = self.first_moves[square] if node is self.root else Edge(square, self.child(node, square))
         edge.prior = node.priors[square] * node.scale
+        if not untried and node.waiting:
+            node.priors = node.call_up()
+            untried += sorted(sorted(node.priors), key=node.priors.__getitem__)
         node.next_prior = node.priors[untried[-1]] * node.scale if untried else 0.0
         node.edges.append(edge)
         return edge

@@ -37,11 +37,11 @@ class CarefulPlayouts(Playouts):
             result = WIN - result
         return DRAW
 
-    def priors(self, board: PackedBoard, value: float, threatened: bool) -> list[int]:
+    def priors(self, board: PackedBoard, squares: int, threatened: bool, most: int) -> Priors:
         """A square counts for the open lines through it, and for more where they are well advanced."""
-        priors, through = [0] * len(board.lines.through), board.lines.through
+        priors, through = {}, board.lines.through
         live, advanced = board.own_open, board.own_lines(2) | board.other_lines(2)
-        for square in squares_in(board.legal()):
+        for square in squares_in(squares):
             lines = through[square]
             worth = (live & lines).bit_count() + (board.other_open & lines).bit_count()
             priors[square] = (2 + worth + 3 * (advanced & lines).bit_count()) ** 2

@@ -8,6 +8,7 @@ from xl_ttt.search.bits.falling import FallingBoard
 from xl_ttt.search.bits.scores import DRAWN, win_after
 from xl_ttt.search.mcts.choice import ranking
 from xl_ttt.search.mcts.gravity.solver import OutOfEffort, Solver
+from xl_ttt.search.mcts.phases import Path
 from xl_ttt.search.mcts.provers import Fours
 from xl_ttt.search.mcts.tree import Edge, Tree
 
@@ -53,7 +54,7 @@ class Drops(Fours):
         self._solver = Solver(cast("FallingBoard", tree.root.board).lines, self.budget)
         self._spent, self._next_look = 0, FIRST_LOOK
 
-    def follow(self, tree: Tree) -> None:
+    def follow(self, tree: Tree, path: Path) -> None:
         if self.budget.spent == self._next_look:
             self._next_look *= 2
             self._look(tree, self.budget.spent)
