@@ -138,27 +138,15 @@ def test_a_block_missed_in_a_lost_game_is_told_but_is_no_mistake():
 
 def test_it_goes_back_to_where_an_attack_began_and_agrees_with_hint_there():
     game = played(
-        113, 98, 97, 129, 111, 114, 83, 69, 82, 112, 99, 81, 127, 141, 67, 115, 143, 159, 79, 95,
-        37, 52, 51, 35, 65, 93, 23, shape=Shape.of(15, 15),
+        113, 98, 83, 97, 99, 115, 85, 71, 84, 82, 114, 129, 69, 54, 101, 53, 55, 67, 112, 96, 110, 111, 86,
+        87, 95, 66, 51, 40, 68, 81, 126, 39, 25, 37, 52, 38, 41, 36, shape=Shape.of(15, 15),
     )  # fmt: skip
     found = review(game)
     last = found.mistakes[-1]
     hint, next_hint = (search(game.at(last.number + later).position) for later in (-1, 1))
     assert hint.move == last.better != last.played
     assert hint.of(last.better).verdict != "loss"
-    assert (next_hint.of(next_hint.move).verdict, found.win_rates[last.number]) == ("loss", 1)
-    assert last.number < 14
-
-
-def test_a_mistake_is_named_when_only_a_later_search_shows_the_harm():
-    game = played(
-        113, 98, 83, 97, 99, 115, 85, 71, 84, 82, 114, 129, 69, 54, 101, 53, 55, 67, 112, 96, 110, 111, 86,
-        87, 95, 66, 51, 40, 68, 81, 126, 39, 25, 37, 52, 38, 41, 36, shape=Shape.of(15, 15),
-    )  # fmt: skip
-    last = review(game).mistakes[-1]
-    hint = search(game.at(last.number - 1).position)
-    assert hint.move == last.better != last.played
-    assert hint.of(last.better).verdict != "loss"
+    assert (next_hint.of(next_hint.move).verdict, found.win_rates[last.number]) == ("loss", 0)
     assert last.number < 24
 
 

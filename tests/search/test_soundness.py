@@ -9,10 +9,10 @@ from xl_ttt.rules import Position, Shape, opponent, shape_of
 from xl_ttt.search import search
 from xl_ttt.search.bits.board import PackedBoard, squares_in
 from xl_ttt.search.bits.packing import packed
-from xl_ttt.search.mcts.imitation import Imitation
+from xl_ttt.search.budget import Budget
 from xl_ttt.search.mcts.network import Network
+from xl_ttt.search.mcts.threat_search import ThreatSearch
 from xl_ttt.search.mcts.threats import EFFORT, defences, win_by_fours
-from xl_ttt.search.mcts.tree import Edge, Node
 
 SHAPE = Shape.of(8, 8)
 
@@ -42,24 +42,19 @@ def test_a_board_and_its_mirror_image_have_the_same_value():
 
 
 @pytest.mark.parametrize("rule", ["freestyle", "standard"])
-def test_a_proof_by_imitation_is_a_real_one_whatever_its_model_suggests(rule):
-    """Each model here starts with any move, good or bad, and goes on with one drawn at random."""
-    rng, proven, refused = Random(0), 0, 0
-    for _ in range(150):
+def test_a_win_by_threats_is_a_real_one_whatever_has_won_before(rule):
+    """One search serves every position, so the moves that it remembers come from other games."""
+    rng, threats, proven, refused = Random(0), ThreatSearch(Budget(1)), 0, 0
+    for _ in range(200):
         position = random_position(shape_of(Shape(5, 5, 4), rule=rule), 18, rng)
         board = packed(position)
         if not win_by_fours(board, EFFORT):
-            for square in position.legal_squares:
-                model, reply = Edge(square, Node(board, 0)), Edge(0, Node(board, 0))
-                model.child.best, reply.child.best = (
-                    reply,
-                    Edge(rng.choice(position.empty_squares), model.child),
-                )
-                if attack := Imitation(100).attack(board, model):
-                    exact = search(position.play(square), engine="alphabeta")
-                    defence = exact.of(exact.move)
-                    assert defence.verdict == "loss", position
-                    assert 2 * defence.distance + 1 <= len(attack), position
-                    assert position.play_all(attack).winner == position.player, position
-                proven, refused = proven + bool(attack), refused + (not attack)
+            threats.remember(1, 2, rng.choice(position.empty_squares))
+            if attack := threats.attack(board, 200, last=1, reply=2):
+                exact = search(position.play(attack[0]), engine="alphabeta")
+                defence = exact.of(exact.move)
+                assert defence.verdict == "loss", position
+                assert 2 * defence.distance + 1 <= len(attack), position
+                assert position.play_all(attack).winner == position.player, position
+            proven, refused = proven + bool(attack), refused + (not attack)
     assert min(proven, refused) > 2

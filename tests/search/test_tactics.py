@@ -7,7 +7,8 @@ from xl_ttt.rules import Position, Shape
 from xl_ttt.search import search
 from xl_ttt.search.bits.board import PackedBoard
 from xl_ttt.search.budget import Budget
-from xl_ttt.search.mcts.threats import ThreatSearch, win_by_fours
+from xl_ttt.search.mcts.threat_search import quickest
+from xl_ttt.search.mcts.threats import win_by_fours
 
 SHAPE = Shape.of(15, 15)
 LAST = SHAPE.rows - 1
@@ -130,12 +131,12 @@ def test_finds_a_win_by_threes_with_one_simulation_and_shows_it():
 
 def test_threes_are_too_slow_against_an_open_three():
     position, _ = next(placements([*TWO_THREES, *["." * 12] * 3, ".......OOO..", "." * 12]))
-    assert ThreatSearch(10_000, Budget(1)).quickest(PackedBoard.of(position), 7) == ()
+    assert quickest(PackedBoard.of(position), 10_000, Budget(1)) == ()
 
 
 def test_a_defenders_four_makes_a_win_by_threes_longer():
     position, _ = next(placements([*TWO_THREES, *["." * 12] * 3, "......XOOO.."]))
-    attack = ThreatSearch(10_000, Budget(1)).quickest(PackedBoard.of(position), 9)
+    attack = quickest(PackedBoard.of(position), 10_000, Budget(1))
     assert len(attack) == 7
     assert position.play_all(attack).winner == "X"
 

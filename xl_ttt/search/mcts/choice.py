@@ -25,7 +25,7 @@ def is_settled(tree: Tree, budget: Budget) -> bool:
     has_rivals = len(root.edges) > 1 or root.untried
     left = root.evaluator.interest(root.board) * budget.simulations - budget.spent
     needed = tree.tactics.safe_lead * left * (1 if has_rivals else 0.1)
-    return lead > needed and best.value < 0.85  # a move that is nearly a win may yet be proven
+    return lead > needed and best.value < tree.tactics.worth_proving
 
 
 def _assured(edge: Edge) -> float:

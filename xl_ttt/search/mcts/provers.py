@@ -1,25 +1,28 @@
 """What `mcts` proves by forcing moves, in each node of its tree and about its first moves."""
 
+from math import inf, sqrt
+
 from xl_ttt.search.bits.board import Attack, PackedBoard
 from xl_ttt.search.bits.scores import DRAWN, win_after
 from xl_ttt.search.budget import Budget
 from xl_ttt.search.mcts.choice import ranking
-from xl_ttt.search.mcts.imitation import Imitation
 from xl_ttt.search.mcts.phases import Path
-from xl_ttt.search.mcts.threats import ThreatSearch, defences, win_by_fours
+from xl_ttt.search.mcts.threat_search import ThreatSearch, quickest
+from xl_ttt.search.mcts.threats import defences, win_by_fours
 from xl_ttt.search.mcts.tree import EFFORT_AT_THE_ROOT, Edge, Node, Tree
 
-# How many moves a search of threats may try: in any position, and where there is a win.
-GLANCE, HARD_LOOK = 150, 2000
+# The steps of a search of threats: to repeat a proof, in any position, and where there is a win.
+REPEAT, GLANCE, HARD_LOOK = 15, 100, 500
+VISITS_FOR_A_STEP = 16
 LOST = 0.2
-"""Below this value a node's replies are worth refuting by imitation."""
-MODELS = 3
+"""Below this value, what refuted one of a node's moves is tried against the others."""
+CHOICES_CHECKED = 8
 
 
 class Fours:
     """Proves wins in which every move makes a four."""
 
-    safe_lead = 0.6
+    safe_lead, worth_proving = 0.6, 0.85
     win = staticmethod(win_by_fours)
 
     def __init__(self, budget: Budget) -> None:
@@ -48,60 +51,76 @@ class Fours:
 
 
 class Threats(Fours):
-    """Also proves wins by open threes, for the first moves and against the one that is chosen."""
+    """Also proves wins by open threes: for the first moves, in much-visited nodes, and against the choice."""
 
-    safe_lead = 0.33
+    safe_lead, worth_proving = 0.25, inf
     may_be_quicker = True
-    imitated = 0
-    """Imitation may try a move for each simulation of the budget."""
+
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(budget)
+        self._searches = ThreatSearch(budget), ThreatSearch(budget)
+        """For the side to move at the root, and for the other."""
+        self._repeats_left = budget.simulations
 
     def begin(self, tree: Tree) -> None:
         self._look_for_a_win(tree, GLANCE)
 
     def follow(self, tree: Tree, path: Path) -> None:
-        for node, edge in path[1:]:
-            if node.refuted and node.value < LOST and edge.models < len(node.refuted):
-                self._imitate(node, edge)
+        root, last = tree.root, 0
+        if root.floor <= DRAWN and (steps := _steps_due(root)):
+            _take_if_quicker(tree, self._searches[0].attack(root.board, steps))
+        for depth, (node, edge) in enumerate(path, 1):
+            child, search = edge.child, self._searches[depth % 2]
+            if child.proven is None:
+                if child.visits % VISITS_FOR_A_STEP == 0 or edge.tested < node.refuted:
+                    self._refute(node, edge, search, last)
+            elif child.best and child.proven > DRAWN:
+                node.refuted += 1
+                search.remember(last, edge.square, child.best.square)
+            last = edge.square
         # Otherwise the win found on each move might be slower than the one announced a move before.
-        if self.may_be_quicker and tree.root.floor > DRAWN:
+        if self.may_be_quicker and root.floor > DRAWN:
             self.may_be_quicker = False
             self._look_for_a_win(tree, HARD_LOOK)
 
     def finish(self, tree: Tree) -> None:
         """Look for a win by threats against the first choice, and against the next if that demotes it."""
-        search, checked = ThreatSearch(GLANCE, self.budget), set()
-        while search.effort > 0 and (edge := tree.first_moves[ranking(tree)[0]]) not in checked:
+        checked: set[Edge] = set()
+        while len(checked) < CHOICES_CHECKED and (edge := tree.first_moves[ranking(tree)[0]]) not in checked:
             checked.add(edge)
             board, score = edge.child.board, edge.child.proven
             may_lose_sooner = score is None or score > DRAWN
-            if may_lose_sooner and (attack := search.quickest(board, _marks_to_beat(board, score))):
+            if may_lose_sooner and (attack := quickest(board, GLANCE, self.budget, score or DRAWN)):
                 tree.prove(edge.square, win_after(board, len(attack)), attack)
 
-    def _imitate(self, node: Node, edge: Edge) -> None:
-        """Try to refute a reply in the way that the last few were."""
-        models, edge.models, child = node.refuted[edge.models :][-MODELS:], len(node.refuted), edge.child
-        for model in reversed(models):
-            if child.proven is None and node.proven is None:
-                imitation = Imitation(effort := min(GLANCE, self.budget.simulations - self.imitated))
-                attack = imitation.attack(child.board, model.child.best)
-                self.imitated += effort - imitation.effort
-                if attack:
-                    child.best = None
-                    child.settle(score := win_after(child.board, len(attack)), attack)
-                    node.take_proof(edge, -score)
+    def _refute(self, node: Node, edge: Edge, search: ThreatSearch, last: int) -> None:
+        """A quiet move that wins leaves some two hundred replies, and most lose just as the last did."""
+        child, steps = edge.child, _steps_due(edge.child)
+        if repeats := edge.tested < node.refuted and node.value < LOST and self._repeats_left > 0:
+            edge.tested, steps = node.refuted, steps + REPEAT
+        if steps and node.proven is None:
+            before = search.steps
+            if attack := search.attack(child.board, steps, last, edge.square):
+                child.best = None
+                child.settle(score := win_after(child.board, len(attack)), attack)
+                node.take_proof(edge, -score)
+                node.refuted += 1
+            self._repeats_left -= repeats * (search.steps - before)
 
-    def _look_for_a_win(self, tree: Tree, effort: int) -> None:
+    def _look_for_a_win(self, tree: Tree, steps: int) -> None:
         board = tree.root.board
-        attack = ThreatSearch(effort, self.budget).quickest(board, _marks_to_beat(board, tree.root.floor))
-        _take_if_quicker(tree, attack or self.win(board, EFFORT_AT_THE_ROOT, thorough=True))
+        _take_if_quicker(tree, self.win(board, EFFORT_AT_THE_ROOT, thorough=True))
+        _take_if_quicker(tree, quickest(board, steps, self.budget, max(tree.root.floor, DRAWN)))
+
+
+def _steps_due(node: Node) -> int:
+    """A node is searched again each time that its visits double, and for longer if it looks won."""
+    visits = node.visits
+    if visits < 2 * VISITS_FOR_A_STEP or visits & visits - 1:
+        return 0
+    return int(visits / VISITS_FOR_A_STEP * (2 * node.value) * sqrt(2 * node.value))
 
 
 def _take_if_quicker(tree: Tree, attack: Attack) -> None:
-    board = tree.root.board
-    if 0 < len(attack) <= _marks_to_beat(board, tree.root.floor):
-        tree.prove(attack[0], -win_after(board, len(attack)), attack[1:])
-
-
-def _marks_to_beat(board: PackedBoard, score: int | None) -> int:
-    """The most marks that a win may take, if it is to be better than a score."""
-    return win_after(board, 0) - score - 2 if score and score > DRAWN else board.empty.bit_count()
+    if attack and (score := win_after(tree.root.board, len(attack))) > tree.root.floor:
+        tree.prove(attack[0], -score, attack[1:])

@@ -3,10 +3,7 @@
 A *four* is a line that lacks one mark, and a *three* lacks two, whatever the win length.
 """
 
-from collections.abc import Callable
-
 from xl_ttt.search.bits.board import Attack, PackedBoard, one_of, several, squares_in
-from xl_ttt.search.budget import Budget
 
 EFFORT = 16
 """How many positions an ordinary search of fours may look at."""
@@ -67,72 +64,3 @@ def defences(board: PackedBoard, attack: Attack) -> int:
     blocks = sum(lines.step[square] for square in attack[1:-2:2])
     helped = PackedBoard(lines, board.empty, board.own + blocks, board.other, board.own_open, 0)
     return squares | board.gaps(helped.own_lines(2))
-
-
-def threat_against(board: PackedBoard) -> Attack:
-    """The other side's win by fours if it were to move, unless the side to move can win first."""
-    return () if board.wins() else win_by_fours(board.passed(), EFFORT)
-
-
-def resistance(board: PackedBoard, threat: Attack, refute: Callable[[int], Attack]) -> Attack:
-    """The longest resistance of the side to move to a threat, or nothing if a reply is not refuted."""
-    legal, longest = board.legal(), []
-    replies = (defences(board, threat) | 1 << threat[0]) & legal
-    for reply in sorted(squares_in(replies), key=lambda square: square not in threat):
-        if not (rest := refute(reply)):
-            return ()
-        longest.append((reply, *rest))
-    if replies != legal:
-        longest.append((one_of(legal ^ replies), *threat))
-    return max(longest, key=len, default=())
-
-
-class ThreatSearch:
-    """VCT, victory by continuous threats: a win in which each move makes a four or threatens a win by fours.
-
-    It gives up once it has tried `effort` moves in all, or the time is up.
-    """
-
-    def __init__(self, effort: int, budget: Budget) -> None:
-        self.effort = effort
-        self._budget = budget
-        self._cut_short = False
-        self._too_few: dict[tuple[int, int], int] = {}
-
-    def quickest(self, board: PackedBoard, marks: int) -> Attack:
-        """The shortest attack that it can find for the side to move, of at most so many marks."""
-        for limit in range(1, marks + 1, 2):
-            self._cut_short = False
-            attack = self._attack(board, limit, board.lines.all, first=True)
-            if attack or self.effort <= 0 or not self._cut_short:
-                return attack
-        return ()
-
-    def _attack(self, board: PackedBoard, marks: int, related: int, first: bool = False) -> Attack:
-        fours = win_by_fours(board, EFFORT, thorough=first)
-        if 0 < len(fours) <= marks:
-            return fours
-        key, through = (board.empty, board.own), board.lines.through
-        if marks < 5 or self._too_few.get(key, 0) >= marks:
-            self._cut_short = True
-            return ()
-        threes, twos, blocks = board.own_lines(2), board.own_lines(3), board.threats()
-        squares = blocks or (board.gaps(threes) | board.crossings(twos)) & board.gaps(twos & related)
-        for square in sorted(squares_in(squares), key=lambda square: -(twos & through[square]).bit_count()):
-            self.effort = 0 if self._budget.is_out_of_time() else self.effort - 1
-            if self.effort <= 0:
-                return ()
-            if not board.allows(square):
-                continue
-            made = through[square] | (0 if first and not blocks else related)
-            if rest := self._defend(board.play(square), marks - 1, made):
-                return (square, *rest)
-        self._too_few[key] = marks
-        return ()
-
-    def _defend(self, board: PackedBoard, marks: int, related: int) -> Attack:
-        threat = threat_against(board)
-        if not 0 < len(threat) < marks:
-            self._cut_short |= bool(threat)
-            return ()
-        return resistance(board, threat, lambda reply: self._attack(board.play(reply), marks - 1, related))

@@ -25,6 +25,8 @@ class Tactics(Protocol):
 
     safe_lead: float
     """The share of the simulations left that a rival of the best move might still get."""
+    worth_proving: float
+    """A move of this value is searched on, however far ahead it is, since it may yet be proven."""
 
     def win(self, board: PackedBoard, effort: int, thorough: bool = False) -> Attack:
         """A win by forcing moves for the side to move, if one is found among so many positions."""
@@ -44,7 +46,7 @@ def tree_capacity(shape: Shape, evaluator: Evaluator, memory: int) -> int:
 class Edge:
     """A move that has been tried. Its value is for the side that makes it."""
 
-    __slots__ = ("child", "models", "prior", "square", "urgency", "value", "visits", "weight")
+    __slots__ = ("child", "prior", "square", "tested", "urgency", "value", "visits", "weight")
 
     def __init__(self, square: int, child: "Node") -> None:
         self.square = square
@@ -55,8 +57,8 @@ class Edge:
         self.value = 0.0
         self.weight = 0.0
         """Its say in the value of the node that it leaves."""
-        self.models = 0
-        """How many of that node's refutations have been tried against it."""
+        self.tested = 0
+        """How many of that node's moves had been refuted when this was last tested in the same way."""
 
     @property
     def score(self) -> int | None:
@@ -102,8 +104,8 @@ class Node:
         """The score with best play, once that is known."""
         self.best: Edge | None = None
         """The best of the proven moves."""
-        self.refuted: tuple[Edge, ...] = ()
-        """The proven moves whose own proofs are in the tree, in the order of their proofs."""
+        self.refuted = 0
+        """How many of its moves have been refuted by something longer than a win by fours."""
         self.attack: Attack = ()
         """The play that proves the score, if a search of threats found it."""
 
@@ -154,8 +156,6 @@ class Node:
     def take_proof(self, edge: Edge, score: int) -> None:
         """MCTS-Solver: one winning move settles a position. Otherwise it takes all of them."""
         self.edges.remove(edge)
-        if edge.child.best:
-            self.refuted = *self.refuted, edge
         if self.best is None or score > self.floor:
             self.best, self.floor = edge, max(score, self.floor)
         cannot_do_better = score > DRAWN or (score == DRAWN and not self.board.may_win())
