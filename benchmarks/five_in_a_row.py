@@ -1,7 +1,7 @@
 """Five in a row on judged positions, and against an earlier release. Takes about an hour.
 
 EARLIER_RELEASE is a folder that holds an earlier xl_ttt. judging.py made five_in_a_row.json from the seed
-"final". To tune the engine, make other positions from another seed.
+"unwatched". To tune the engine, make other positions from another seed.
 """
 
 import json

@@ -53,7 +53,7 @@ class Fours:
 class Threats(Fours):
     """Also proves wins by open threes: for the first moves, in much-visited nodes, and against the choice."""
 
-    safe_lead, worth_proving = 0.25, inf
+    safe_lead, worth_proving = 0.33, inf
     may_be_quicker = True
 
     def __init__(self, budget: Budget) -> None:
@@ -95,7 +95,10 @@ class Threats(Fours):
 
     def _refute(self, node: Node, edge: Edge, search: ThreatSearch, last: int) -> None:
         """A quiet move that wins leaves some two hundred replies, and most lose just as the last did."""
-        child, steps = edge.child, _steps_due(edge.child)
+        child = edge.child
+        steps = _steps_due(child) * (
+            1 if last else 3
+        )  # an attack that the first move overlooks loses the game
         if repeats := edge.tested < node.refuted and node.value < LOST and self._repeats_left > 0:
             edge.tested, steps = node.refuted, steps + REPEAT
         if steps and node.proven is None:
