@@ -96,9 +96,7 @@ class Threats(Fours):
     def _refute(self, node: Node, edge: Edge, search: ThreatSearch, last: int) -> None:
         """A quiet move that wins leaves some two hundred replies, and most lose just as the last did."""
         child = edge.child
-        steps = _steps_due(child) * (
-            1 if last else 3
-        )  # an attack that the first move overlooks loses the game
+        steps = _steps_due(child) * (1 if last else 3)  # an oversight in a first move loses the game
         if repeats := edge.tested < node.refuted and node.value < LOST and self._repeats_left > 0:
             edge.tested, steps = node.refuted, steps + REPEAT
         if steps and node.proven is None:
