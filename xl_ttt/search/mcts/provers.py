@@ -22,7 +22,7 @@ CHOICES_CHECKED = 8
 class Fours:
     """Proves wins in which every move makes a four."""
 
-    safe_lead, worth_proving = 0.6, 0.85
+    safe_lead, worth_proving = 0.6, 0.8
     win = staticmethod(win_by_fours)
 
     def __init__(self, budget: Budget) -> None:
