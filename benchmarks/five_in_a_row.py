@@ -1,4 +1,4 @@
-"""Five in a row on judged positions, and against an earlier release. Takes about an hour.
+"""Five in a row on judged positions, and against an earlier release. Takes an hour and a half.
 
 EARLIER_RELEASE is a folder that holds an earlier xl_ttt. judging.py made five_in_a_row.json from the seed
 "unwatched". To tune the engine, make other positions from another seed.

@@ -40,7 +40,7 @@ def time_moves() -> None:
     """The slowest moves are the first ones, when nothing can be proven."""
     groups = {
         "15×15, quiet positions": [
-            five_in_a_row.START.play_all(quiet["moves"]) for quiet in five_in_a_row.POSITIONS["quiet"][::5]
+            five_in_a_row.START.play_all(quiet["moves"]) for quiet in five_in_a_row.POSITIONS["quiet"][:12]
         ],
         "6×7, the positions above": [
             Position.read(each["columns"], rule="gravity") for each in POSITIONS[:12]

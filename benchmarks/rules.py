@@ -1,4 +1,4 @@
-"""Five in a row under each rule: the time of a move, and matches. Takes about an hour and a half.
+"""Five in a row under each rule: the time of a move, and matches. Takes about two hours.
 
 GOMOCUP_PROGRAM is the path of a Gomocup program that obeys `INFO max_node`, such as Rapfi.
 """
