@@ -1,4 +1,4 @@
-"""Five in a row under each rule: the time of a move, and matches. Takes about two hours.
+"""Five in a row under each rule: the time of a move, and matches. Takes about three hours.
 
 GOMOCUP_PROGRAM is the path of a Gomocup program that obeys `INFO max_node`, such as Rapfi.
 """
@@ -14,8 +14,8 @@ from xl_ttt.rules import Position, Refusal
 from xl_ttt.search import search
 
 RULES = "freestyle", "standard", "renju"
-MATCHES = [("freestyle", 30_000), ("freestyle", 300_000), ("standard", 10_000), ("renju", 10_000)]
-"""The rule, and the nodes that the program may search for a move."""
+NODES = {"freestyle": (30_000, 300_000), "standard": (10_000, 30_000), "renju": (10_000, 30_000)}
+"""How much the program may search for a move, in each match."""
 
 
 def time_moves() -> None:
@@ -61,7 +61,8 @@ def play_program(path: str, rule: str, nodes: int) -> None:
 def run() -> None:
     time_moves()
     if path := os.environ.get("GOMOCUP_PROGRAM"):
-        for rule, nodes in MATCHES:
-            play_program(path, rule, nodes)
+        for rule in RULES:
+            for nodes in NODES[rule]:
+                play_program(path, rule, nodes)
     else:
         print("Skipped the matches: set GOMOCUP_PROGRAM to the path of a Gomocup program.\n")
