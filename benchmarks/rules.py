@@ -13,17 +13,16 @@ from benchmarks.timing import RESULTS, print_table, results
 from xl_ttt.rules import Position, Refusal
 from xl_ttt.search import search
 
-RULES = "freestyle", "standard", "renju"
 NODES = {"freestyle": (30_000, 300_000), "standard": (10_000, 30_000), "renju": (10_000, 30_000)}
-"""How much the program may search for a move, in each match."""
+"""How much the program may search for a move, in each match under each rule."""
 
 
 def time_moves() -> None:
     """The rules take turns, on positions that are legal under all of them."""
-    totals, count = dict.fromkeys(RULES, 0.0), 0
+    totals, count = dict.fromkeys(NODES, 0.0), 0
     for quiet in POSITIONS["quiet"][::5]:
         try:
-            positions = [Position.empty(15, rule=rule).play_all(quiet["moves"]) for rule in RULES]
+            positions = [Position.empty(15, rule=rule).play_all(quiet["moves"]) for rule in NODES]
         except Refusal:
             continue
         count += 1
@@ -32,7 +31,7 @@ def time_moves() -> None:
             search(position, move_only=True)
             totals[position.rule] += process_time() - started
     rows = [
-        [rule, f"{totals[rule] / count:.2f} s", f"{totals[rule] / totals['freestyle']:.2f}"] for rule in RULES
+        [rule, f"{totals[rule] / count:.2f} s", f"{totals[rule] / totals['freestyle']:.2f}"] for rule in NODES
     ]
     print_table(["Rule", f"CPU time of a move, over {count}", "Against freestyle"], rows)
 
@@ -61,8 +60,8 @@ def play_program(path: str, rule: str, nodes: int) -> None:
 def run() -> None:
     time_moves()
     if path := os.environ.get("GOMOCUP_PROGRAM"):
-        for rule in RULES:
-            for nodes in NODES[rule]:
+        for rule, limits in NODES.items():
+            for nodes in limits:
                 play_program(path, rule, nodes)
     else:
         print("Skipped the matches: set GOMOCUP_PROGRAM to the path of a Gomocup program.\n")
