@@ -1,6 +1,6 @@
 """What the earlier releases left behind, against today's Python: their workbooks, and their VBA's calls.
 
-The .json files in saved/ come from transcribe.py, run at 02a5866 and at 8d4c2ba. Never edit one.
+The .json files in saved/ come from transcribe.py, run at 02a5866, 8d4c2ba and 6a3ef0d. Never edit one.
 """
 
 import json
@@ -10,7 +10,15 @@ import shutil
 import pytest
 from pyopenvba import ExcelFile
 
-from tests.hosts.books import FIRST_RELEASE, PLAIN_NAMES, SECOND_LITE, SECOND_RELEASE, write_book
+from tests.hosts.books import (
+    FIRST_RELEASE,
+    PLAIN_NAMES,
+    SECOND_LITE,
+    SECOND_RELEASE,
+    THIRD_LITE,
+    THIRD_RELEASE,
+    write_book,
+)
 from tests.hosts.headless import HeadlessExcel
 from tests.hosts.interpreted import InterpretedExcel
 from tests.hosts.lite.addin import Lite, pasted_code, shapes
@@ -32,7 +40,7 @@ AHEAD = re.compile(r"(?m)^(call\t.*)\n(value\t.*)\n")  # a reply is free to choo
 BLOCK = 7 * 15 + 9
 
 
-@pytest.fixture(params=[FIRST_RELEASE, SECOND_RELEASE], ids=["first", "second"])
+@pytest.fixture(params=[FIRST_RELEASE, SECOND_RELEASE, THIRD_RELEASE], ids=["first", "second", "third"])
 def saved(request):
     return request.param
 
@@ -85,7 +93,11 @@ def test_each_command_through_xlwings_leaves_the_board_as_it_did(saved, transcri
     assert headless.messages == []
 
 
-@pytest.mark.parametrize("path", [FIRST_RELEASE, SECOND_RELEASE, SECOND_LITE], ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [FIRST_RELEASE, SECOND_RELEASE, SECOND_LITE, THIRD_RELEASE, THIRD_LITE],
+    ids=lambda path: path.stem,
+)
 def test_every_name_in_a_saved_workbook_still_means_something(path):
     with open_workbook(path) as host:
         for name in host.names():
@@ -145,6 +157,7 @@ def test_todays_code_answers_every_button_of_the_second_releases_lite_workbook()
             assert f'button="[{caption}]{link}"' in pasted_code()
 
 
+@pytest.mark.parametrize("saved", [FIRST_RELEASE, SECOND_RELEASE], ids=["first", "second"])
 @pytest.mark.parametrize("rule", ["gravity", "freestyle"])
 def test_an_earlier_vba_plays_by_the_rule_and_is_told_that_its_formulas_do_not(saved, tmp_path, rule):
     path = write_book(
