@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xl_ttt.cells.areas import Area, Write
+from xl_ttt.cells.host import DefinedName
 from xl_ttt.rules import Position
 from xl_ttt.search.analysis import Analysis
 
@@ -27,6 +28,8 @@ class Press(NamedTuple):
     """Told how far a review has got, and of how much."""
     defers_review: bool = False
     """Whether the host can show an outcome ahead of a slow review, and then press again without this."""
+    player: str | None = None
+    """The side that the computer plays, in place of the setting Computer."""
 
 
 class Outcome(NamedTuple):
@@ -44,3 +47,5 @@ class Outcome(NamedTuple):
     """The square that the computer played."""
     unfinished: bool = False
     """A slow search or review is to come. The writes show the marks so far, and say what is under way."""
+    record: DefinedName | None = None
+    """A hidden name of one sheet, for the host to define after the writes. See `ownership`."""
