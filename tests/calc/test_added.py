@@ -10,7 +10,7 @@ from tests.setup.own_books import OLD_ENGINE, write_original
 from xl_ttt.setup.add import add_engine
 from xl_ttt.setup.calc.repair import repair
 
-# Names that our modules have too.
+# Names that our modules have too, and one that they take from VBA.
 QUIZ = """\
 Function Quiz()
     Answer = 42
@@ -20,6 +20,9 @@ End Function
 Function Seconds()
     Seconds = 1
 End Function
+
+Sub Timer()
+End Sub
 
 Sub NewGame()
     Range("A1").Value = "my own"

@@ -73,7 +73,8 @@ def test_a_saved_workbook_works_fully_again_with_all_that_is_the_users(calc, boo
     with ZipFile(book) as saved:
         strings = saved.read("xl/sharedStrings.xml")
 
-    assert (repair(book), needs_repair(book)) == ([], False)
+    assert not any("forgot" in note for note in repair(book))
+    assert not needs_repair(book)
     assert list(code_names(book)) == []
     assert_works_fully(calc, book)
     assert calc.run("Mine.Greeting") == "Olá"

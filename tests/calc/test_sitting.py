@@ -11,6 +11,9 @@ import pytest
 from tests import minimax
 from tests.calc.driver import PATIENCE, find_soffice, join_calc, start_screen
 from tests.hosts.books import SECOND_RELEASE
+from tests.setup.own_books import write_original
+from xl_ttt.setup.calc.trust import is_trusted
+from xl_ttt.setup.machine import this_machine
 from xl_ttt.sheet.functions import win_rates
 
 BOOK = "tic_tac_toe.xlsm"
@@ -109,6 +112,28 @@ def test_a_game_saved_as_ods_goes_on_by_double_click_and_by_button(calc, user):
         wait_for_marks(reopened, 4)
         reopened.click("Undo")
         wait_for_marks(reopened, 2)
+        reopened.save()
+    assert is_trusted(this_machine()._replace(home=user.home), user.home / "game.ods")
+
+
+def test_a_button_of_the_users_own_outlasts_two_saves_and_so_does_their_yes(calc, user):
+    report = {"Module1": 'Sub Report()\n    Range("A1").Value = "reported"\nEnd Sub\n'}
+    mine = {"macro": "Report", "caption": "Mine"}
+    write_original(user.home / "own.xlsm", report, change=lambda _, sheet: sheet.insert_button("A9", mine))
+    user.run("add", "own.xlsm", "-o", BOOK)
+    with user.playing(typing="y\n") as (_, first):
+        first.add_sheet("Notes", 1)
+        first.save()
+    for _ in range(2):  # the second time, the buttons come from a copy that Calc has saved
+        for _ in range(2):
+            calc.open(user.home / BOOK, macros=False)
+            calc.save()
+        with user.playing() as (printed, reopened):
+            assert (QUESTION in printed, "are back" in printed) == (False, calc.version < (7, 5))
+            reopened.click("Mine")
+            reopened.wait_for(lambda: reopened.value("A1") == "reported")
+            reopened.click("New Game")
+            wait_for_marks(reopened, 0)
 
 
 def test_a_move_on_a_large_board_is_drawn_although_a_formula_watches_another_sheet(calc, user):

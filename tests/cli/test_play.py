@@ -6,10 +6,19 @@ from pathlib import Path
 
 import pytest
 
-from tests.hosts.books import add_second_game, write_book
+from tests.hosts.books import FIRST_RELEASE, add_second_game, write_book
+from tests.hosts.file.books import pack, unpack
 from tests.setup.changes import Keyboard, enter, set_interpreter, set_libreoffice_security
+from tests.setup.own_books import crlf, write_original
+from tests.setup.test_add_macros import signed
+from xl_ttt.builder.config import config_rows
+from xl_ttt.builder.project import modules
 from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.setup.calc.trust import trust
 from xl_ttt.setup.config_sheet import read_settings
+from xl_ttt.setup.editing.draft import editing
+from xl_ttt.setup.machine import command_line
+from xl_ttt.setup.vba_source import read_modules
 
 SCREEN = {"DISPLAY": ":none"}  # only the stand-in programs ever see it
 
@@ -117,7 +126,7 @@ def test_libreoffice_runs_the_macros_only_with_consent(
         monkeypatch.setattr(sys, "stdin", Keyboard(answer + "\n"))
     text = xl_ttt("play", *options).text
     assert (soffice() != [str(book.absolute())], "Macros stay off" not in text) == (trusted, trusted)
-    assert [path.name for path in (tmp_path / "home").iterdir()] == [".xl-ttt"] * trusted
+    assert (tmp_path / "home/.xl-ttt/trusted").exists() == trusted
 
 
 def test_consent_is_remembered_for_that_one_workbook(xl_ttt, soffice, book):
@@ -128,10 +137,102 @@ def test_consent_is_remembered_for_that_one_workbook(xl_ttt, soffice, book):
     assert xl_ttt("doctor", book).refusal is None
 
 
+def edit_module(book, name, more):
+    with editing(book, book, overwrite=True) as draft:
+        draft.project.write(name, draft.project.sources[name] + crlf(more))
+
+
+def test_consent_does_not_cover_other_macros_at_the_same_path(xl_ttt, soffice, book):
+    xl_ttt("play", "--trust")
+    edit_module(book, "ThisWorkbook", "Sub Workbook_Open()\nEnd Sub\n")
+    assert "not be those that you allowed" in xl_ttt("play").text
+    assert soffice() == [str(book.absolute())]
+    assert "Macro security" in xl_ttt("doctor", book).refusal
+
+
+def test_consent_does_not_cover_another_program_on_the_settings_sheet(xl_ttt, soffice):
+    book = write_original(Path("own.xlsm"), {"Module1": 'Sub Go()\nRunPython "x"\nEnd Sub\n'},
+                          change=lambda book, _: book.add_worksheet("xlwings.conf"))  # fmt: skip
+    xl_ttt("play", book, "--trust")
+    set_interpreter(book, "/their/program")
+    assert "Macros stay off" in xl_ttt("play", book).text
+
+
+@pytest.mark.parametrize(
+    ("change", "allowed"),
+    [
+        ({"content.xml": b"<c>a move was made</c>", "Basic/script-lc.xml": b"<b/>\n<a/>"}, True),
+        ({"Basic/Standard/Module1.xml": b"Sub Other"}, False),
+        ({"Scripts/python/new.py": b"pass"}, False),
+        ({"content.xml": b'<script:event-listener xlink:href="macro:///Tools.Run"/>'}, False),
+        ({"content.xml": b"<p>INTERPRETER_MAC</p><p>/their/program</p></table:table-row>"}, False),
+    ],
+)
+def test_consent_to_an_ods_file_covers_the_macros_that_it_had(xl_ttt, soffice, change, allowed):
+    parts = {
+        "content.xml": b"<c/>",
+        "Basic/script-lc.xml": b"<a/>\n<b/>",
+        "Basic/Standard/Module1.xml": b"Sub",
+    }
+    xl_ttt("play", pack(Path("game.ods"), parts), "--trust")
+    assert ("Macros stay off" not in xl_ttt("play", pack(Path("game.ods"), parts | change)).text) == allowed
+
+
+@pytest.fixture
+def released(pretend):
+    set_interpreter(book := Path(shutil.copy(FIRST_RELEASE, "old.xlsm")), "/gone/python")
+    return book
+
+
+def test_an_earlier_releases_modules_are_upgraded_and_stay_allowed(xl_ttt, pretend, program, released):
+    trust(pretend(variables=SCREEN, libreoffice=program("soffice")), released)
+    text = xl_ttt("play", released).text
+    assert ("Upgraded the xl_ttt modules" in text, "Macros stay off" in text) == (True, False)
+    assert read_modules(released) == read_modules(FIRST_RELEASE) | modules()
+    assert read_settings(released) == dict(config_rows(sys.executable))
+    assert read_game(released).position.text == "O../.X./..."
+    assert xl_ttt("play", released).text.startswith("Opening")
+
+
+def test_edited_modules_are_kept_and_get_a_path_that_they_can_start(xl_ttt, pretend, released):
+    edit_module(released, "TttText", "' mine\n")
+    before, python = read_modules(released), pretend().home / "python"
+    pretend(python=python)
+    assert "Upgraded" not in xl_ttt("play", released).text
+    assert (read_modules(released), read_settings(released)["INTERPRETER_MAC"]) == (before, str(python))
+
+
+def test_a_project_that_is_signed_is_played_as_it_is(xl_ttt, released):
+    pack(released, unpack(released) | signed(None))
+    result = xl_ttt("play", released)
+    assert (result.refusal, "were not upgraded" in result.text) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("system", "variables", "name", "typed"),
+    [
+        ("Linux", {}, "cost $5.xlsm", "'cost $5.xlsm'"),
+        ("Linux", {}, "-a.xlsm", "./-a.xlsm"),
+        ("Windows", {}, "Jo's $5.xlsm", "'Jo''s $5.xlsm'"),
+        ("Windows", {}, "R&D.xlsm", '"R&D.xlsm"'),
+        ("Windows", {"PROMPT": "$P$G"}, "cost $5.xlsm", '"cost $5.xlsm"'),
+    ],
+)
+def test_a_command_is_quoted_for_the_users_shell(pretend, system, variables, name, typed):
+    pretend(system, variables=variables)
+    assert command_line("xl-ttt", "play", Path(name)) == f"xl-ttt play {typed}"
+
+
+def test_add_and_doctor_quote_their_commands(xl_ttt):
+    book = write_book(Path("cost $5.xlsx"))
+    assert "xl-ttt add 'cost $5.xlsx'" in xl_ttt("doctor", book).text
+    assert "xl-ttt play 'cost $5.xlsm'" in xl_ttt("add", book).text
+
+
 def test_a_folder_that_the_user_trusts_needs_no_question(xl_ttt, pretend, program, soffice, book):
     machine = pretend(variables=SCREEN, libreoffice=program("soffice"))
     set_libreoffice_security(machine, "SecureURL", f"<it>{Path.cwd().as_uri()}</it>")
-    assert (xl_ttt("play").text.startswith("Opening"), soffice()) == (True, [str(book.absolute())])
+    assert ("Macros stay off" in xl_ttt("play").text, soffice()) == (False, [str(book.absolute())])
 
 
 def test_a_workbook_that_is_open_in_another_libreoffice_must_be_closed_first(xl_ttt, soffice, book):
@@ -202,7 +303,7 @@ def test_a_lite_workbook_gets_no_macros_and_is_not_given_to_calc(xl_ttt, soffice
 def test_a_newer_ods_is_pointed_out_and_needs_libreoffice(xl_ttt, book):
     Path("tic_tac_toe.ods").touch()
     os.utime(book, (0, 0))
-    assert 'xl-ttt play "tic_tac_toe.ods"' in xl_ttt("play").text
+    assert "xl-ttt play tic_tac_toe.ods" in xl_ttt("play").text
     assert "Only LibreOffice Calc" in xl_ttt("play", "tic_tac_toe.ods").refusal
 
 

@@ -27,7 +27,7 @@ def windows(pretend, program):
     """A Python that imports whatever it is asked to, with the DLLs where pip puts them."""
 
     def make(folder="venv"):
-        python = program(f"{folder}/Scripts/python.exe", "")
+        python = program(f"{folder}/Scripts/python.exe", "").resolve()
         for bits in (32, 64):
             (python.parents[1] / f"xlwings{bits}-{package_version()}.dll").touch()
         return pretend("Windows", python, excel=program("excel"))
@@ -56,7 +56,13 @@ def test_a_broken_xlwings_fails(xl_ttt, pretend, program):
 def test_on_windows_play_mends_the_add_in_and_the_workbook(xl_ttt, windows, book):
     windows()
     assert set(failures(xl_ttt("doctor", book))) == {"Add-in", "DLL", "Workbook's Python"}
-    xl_ttt("play")
+    xl_ttt("play", "--replace-addin")
+    assert failures(xl_ttt("doctor", book)) == {}
+
+
+def test_a_python_that_is_named_by_the_home_folders_variable_is_found(xl_ttt, windows, book):
+    windows("../home/venv")
+    assert r"now starts %USERPROFILE%\venv\Scripts\python.exe" in xl_ttt("play", "--replace-addin").text
     assert failures(xl_ttt("doctor", book)) == {}
 
 
@@ -150,8 +156,8 @@ def with_rule(release, rule):
 @pytest.mark.parametrize(
     ("release", "remedy"),
     [
-        ("first_release.xlsm", "xl-ttt add"),
-        ("second_release.xlsm", "xl-ttt add"),
+        ("first_release.xlsm", "xl-ttt play"),
+        ("second_release.xlsm", "xl-ttt play"),
         ("second_release_lite.xlsx", "--lite --from"),
     ],
 )
@@ -179,7 +185,7 @@ def test_on_a_mac_play_and_doctor_warn_of_a_python_in_a_guarded_folder(
 def test_a_workbook_without_grid_or_our_macros_is_told_both(xl_ttt):
     result = xl_ttt("doctor", write_book(Path("plain.xlsx"), names={}))
     assert "no range named Grid" in failures(result)["Names"]
-    assert 'xl-ttt add "plain.xlsx"' in result.text
+    assert "xl-ttt add plain.xlsx" in result.text
 
 
 def test_a_name_whose_cells_were_deleted_is_noted(xl_ttt):
@@ -196,7 +202,7 @@ def test_imported_modules_are_checked_for_their_own_python(xl_ttt, pretend):
 def test_a_remedy_uses_uv_where_there_is_no_pip(xl_ttt, pretend, program):
     python = program("python", "exit 1")
     pretend("Windows", python, excel=program("excel"), has_pip=False)
-    assert f'`uv pip install --python "{python}"' in failures(xl_ttt("doctor"))["xlwings"]
+    assert f"`uv pip install --python {python} " in failures(xl_ttt("doctor"))["xlwings"]
 
 
 def test_a_missing_file_fails(xl_ttt):

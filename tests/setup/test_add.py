@@ -14,6 +14,7 @@ from tests.hosts.file import books as raw
 from tests.hosts.pressing import press_over_the_bridge, press_through_xlwings
 from tests.setup.own_books import write_original
 from tests.validators import package_checks
+from xl_ttt.builder.config import config_rows
 from xl_ttt.builder.project import modules
 from xl_ttt.cells.areas import Area
 from xl_ttt.hosts.file import open_workbook, play_in_file
@@ -226,7 +227,9 @@ def test_adding_twice_changes_nothing(write):
 @pytest.mark.parametrize("book", sorted(FIRST_RELEASE.parent.glob("*.xlsm")), ids=lambda book: book.stem)
 def test_a_released_workbook_gets_new_modules_and_keeps_all_else(book):
     assert "now this version's" in " ".join(add_engine(book, OUT, interpreter=sys.executable))
-    assert changed(book, OUT) == {"xl/vbaProject.bin"}
+    with open_workbook(book) as host:
+        assert changed(book, OUT) <= {"xl/vbaProject.bin", host.part_of("xlwings.conf")}
+    assert read_settings(OUT) == dict(config_rows(None))
     assert read_modules(OUT) == read_modules(book) | modules()
 
 
@@ -275,6 +278,25 @@ def test_status_keeps_off_a_cell_that_another_sheet_reads(sheet):
         MINE, names=SMALL, sheet=sheet, change=lambda book, _: book.add_worksheet().write("A1", formula)
     )
     add()
+    assert status_of(OUT) not in (usual, None)
+
+
+def test_a_sheet_too_large_to_hold_is_copied_and_its_formulas_are_still_seen(monkeypatch):
+    write_book(MINE, names=SMALL)
+    add()
+    usual = status_of(OUT)
+
+    def change(workbook, _):
+        data = workbook.add_worksheet("Data")
+        data.write_column("A1", range(25_000))
+        data.write("A25001", f"=Game!{usual.address}")
+
+    write_book(MINE, names=SMALL, change=change)
+    monkeypatch.setattr("xl_ttt.hosts.file.package.MAX_PART_MEGABYTES", 1)
+    monkeypatch.setattr("xl_ttt.hosts.file.package._BLOCK", 50)  # so that the formula spans two
+    add()
+    assert len(raw.unpack(MINE)["xl/worksheets/sheet2.xml"]) > 2**20
+    assert "xl/worksheets/sheet2.xml" not in changed(MINE, OUT)
     assert status_of(OUT) not in (usual, None)
 
 

@@ -1,12 +1,13 @@
 """`xl-ttt add` beside the user's own VBA."""
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 
 import openpyxl
 import pytest
-from pyopenvba import ExcelFile
+from pyopenvba import ExcelFile, vba
 from pyopenvba.cfb import CFB
 
 from tests.hosts.file.books import LINKS, PACKAGE, pack, unpack
@@ -175,7 +176,8 @@ def test_play_is_content_with_the_python_that_the_modules_name(change):
 def test_vbas_own_functions_are_named_in_full_where_theirs_would_hide_them():
     hidden = ["Timer", "Replace", "Split", "Trim", "Val"]
     code = "".join(sub(name.lower()) for name in hidden)
-    assert "ours say VBA.Timer" in add(write_original(MINE, {"Module1": code}))
+    warned = re.findall(r"ours say VBA\.(\w+)", add(write_original(MINE, {"Module1": code})))
+    assert warned == hidden[1:]  # Calc never comes to the line with Timer
     ours = "".join(text for name, text in read_modules(OUT).items() if name in modules())
     assert set(re.findall(r"\bVBA\.(\w+)", ours)) == set(hidden)
     assert [fault for fault in vba_checks.static_analysis(OUT, "Win64") if fault.startswith("Ttt")] == []
@@ -198,6 +200,36 @@ def test_an_edited_module_of_ours_is_replaced_only_by_force():
     with pytest.raises(Refusal, match='"TttText" has been edited'):
         add()
     assert '"TttText" was replaced' in add(force=True)
+
+
+def with_stream_changed(book, name, old, new):
+    parts = unpack(book)
+    storage = CFB.from_bytes(parts[PROJECT])
+    text = bytes(vba.decompress(storage.get_stream_in_storage("VBA", name)))
+    assert old in text
+    storage.write_stream_in_storage("VBA", name, vba.compress(text.replace(old, new)))
+    return pack(book, parts | {PROJECT: storage.to_bytes()})
+
+
+def test_a_project_whose_code_page_is_0_keeps_its_text_and_raises_no_warning():
+    code_page = b"\x03\x00\x02\x00\x00\x00"
+    write_original(MINE, behind="' Olá\n")
+    with_stream_changed(MINE, "dir", code_page + (1252).to_bytes(2, "little"), code_page + bytes(2))
+    result = subprocess.run([sys.executable, "-m", "xl_ttt", "add", MINE, "-o", OUT], capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
+    with pytest.warns(UserWarning, match="code page 0"):
+        assert "' Olá" in read_modules(OUT)["Sheet1"]
+
+
+def test_modules_that_a_mac_saved_keep_their_line_ends():
+    key = 'Attribute MakeMove.VB_ProcData.VB_Invoke_Func = "m\\n14"'
+    write_original(MINE, {"Module1": sub("MakeMove", key)})
+    for name in ("Sheet1", "Module1"):
+        with_stream_changed(MINE, name, b"\r\n", b"\n")
+    add()
+    held = read_modules(OUT)
+    assert ("PlaySquare" in held["Sheet1"], "\r" in held["Sheet1"] + held["Module1"]) == (True, False)
+    assert f"{key}\r\n" in held["TttMacros"]
 
 
 def locked(parts):

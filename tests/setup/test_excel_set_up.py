@@ -32,7 +32,7 @@ def mac(pretend, program, book):
 
 
 def test_windows_gets_the_add_in_once_and_excel_opens_the_workbook(xl_ttt, windows, book):
-    assert "Installed the xlwings add-in" in xl_ttt("play").text
+    assert "Installed the xlwings add-in" in xl_ttt("play", "--replace-addin").text
     installed = windows.home / XLSTART / "xlwings.xlam"
     assert installed.read_bytes() == packaged("addin/xlwings.xlam").read_bytes()
     assert read_settings(book)["INTERPRETER_WIN"] == sys.executable
@@ -66,6 +66,44 @@ def test_another_version_is_replaced_only_with_consent(
     assert list(installed.parent.iterdir()) == [installed]  # Excel would open a backup left there
 
 
+@pytest.mark.parametrize(
+    ("options", "answer", "installed"),
+    [([], None, False), ([], "n", False), ([], "y", True), (["--keep-addin"], "y", False)],
+)
+def test_the_add_in_is_installed_only_with_consent(xl_ttt, windows, monkeypatch, options, answer, installed):
+    if answer is not None:
+        monkeypatch.setattr(sys, "stdin", Keyboard(answer + "\n"))
+    text = xl_ttt("play", *options).text
+    assert (windows.home / XLSTART).exists() == installed
+    assert ("--replace-addin installs it" in text, "Opening" in text) == (not installed, True)
+
+
+def test_a_kept_add_in_is_never_replaced_by_a_later_one(xl_ttt, windows):
+    for _ in range(2):
+        write_old_addin(windows.home / XLSTART)
+        xl_ttt("play", "--replace-addin")
+    assert len(list(windows.home.glob(".xl-ttt/*.xlam"))) == 2
+
+
+def test_an_add_in_that_vanishes_from_excels_folder_is_sought_in_the_quarantine(xl_ttt, windows):
+    assert "quarantine" not in xl_ttt("doctor").text + xl_ttt("play", "--replace-addin").text
+    (windows.home / XLSTART / "xlwings.xlam").unlink()
+    for command in ("play", "doctor"):
+        assert re.search("has gone.*antivirus.*quarantine", xl_ttt(command).text)
+
+
+@pytest.mark.parametrize("in_excel", [False, True])
+def test_an_add_in_that_vanishes_from_the_package_is_not_blamed_on_excel(
+    xl_ttt, windows, monkeypatch, tmp_path, in_excel
+):
+    if in_excel:
+        write_old_addin(windows.home / XLSTART)
+    monkeypatch.setattr("xl_ttt.setup.addin.packaged", lambda name: tmp_path / name)
+    for text in (xl_ttt("play", "--replace-addin").text, xl_ttt("doctor").text):
+        assert re.search("is missing.*quarantine.*--force-reinstall xlwings==", text)
+        assert "quit excel" not in text.lower()
+
+
 def test_the_stores_python_leaves_the_add_in_to_the_user_and_its_private_copy_does_not_count(
     xl_ttt, pretend, program, book
 ):
@@ -95,7 +133,7 @@ def test_a_blocked_download_is_reported_and_its_copy_is_blocked_too(xl_ttt, wind
 
 def test_a_mac_gets_the_add_in_and_both_scripts(xl_ttt, mac, book):
     machine = mac()
-    assert xl_ttt("play").text.count("Installed") == 3
+    assert xl_ttt("play", "--replace-addin").text.count("Installed") == 3
     assert addin_version(machine.home / MAC_STARTUP / "xlwings.xlam") == package_version()
     assert (machine.home / MAC_SCRIPTS / "xl_ttt.applescript").read_text() == mac_script()
     assert (
@@ -109,7 +147,7 @@ def test_a_folder_that_cannot_be_written_stops_neither_the_scripts_nor_the_game(
     machine = mac()
     (machine.home / "Library").mkdir()
     (machine.home / "Library/Group Containers").touch()
-    text = xl_ttt("play").text
+    text = xl_ttt("play", "--replace-addin").text
     assert "Could not install the xlwings add-in" in text
     assert (text.count("Installed the script"), "Opening" in text) == (2, True)
 
@@ -117,10 +155,10 @@ def test_a_folder_that_cannot_be_written_stops_neither_the_scripts_nor_the_game(
 def test_on_a_mac_a_python_with_a_space_in_its_path_starts_without_quotes(xl_ttt, mac, book, tmp_path):
     environment = tmp_path / "Zoë's games"
     environment.symlink_to(sys.prefix)
-    mac(python=environment / Path(sys.executable).relative_to(sys.prefix))
+    machine = mac(python=environment / Path(sys.executable).relative_to(sys.prefix))
     assert "which starts this Python" in xl_ttt("play").text
     unquoted = read_settings(book)["INTERPRETER_MAC"] + " -c 'import xl_ttt, sys; print(sys.executable)'"
-    assert "Zoë's games" in subprocess.check_output(unquoted, shell=True, text=True)
+    assert "Zoë's games" in subprocess.check_output(unquoted, shell=True, text=True, env=machine.environment)
     assert "now starts" not in xl_ttt("play").text
 
 

@@ -1,6 +1,7 @@
 """Which module goes to which sheet, once the code names are gone. tests/calc tries Calc's own files."""
 
 import re
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -8,7 +9,7 @@ import pytest
 
 from tests.hosts.books import FIRST_RELEASE, write_book
 from tests.hosts.file.books import pack, unpack
-from tests.setup.own_books import project_of
+from tests.setup.own_books import project_of, write_original
 from tests.validators.package_checks import code_names
 from xl_ttt.builder.project import modules, sheet_events
 from xl_ttt.cells.areas import Area
@@ -66,13 +67,59 @@ def test_a_workbook_that_is_still_open_is_left_as_it_is(xl_ttt):
 def test_an_earlier_layout_gets_its_lost_buttons_on_empty_space(pretend):
     second_release = FIRST_RELEASE.with_name("second_release.xlsm")
     book = as_calc_saves(second_release, rb'codeName="[^"]*"|<legacyDrawing [^>]*>')
-    assert repair(book) == []
+    assert "any of your own are lost" in repair(book)[0]
     with open_workbook(book) as host:
         named = [area_of(name.refers_to) for name in host.names()]
         for sheet, macros in {"Game": PLAYING, "Five in a row": PLAYING, "Lab": ["RunLab"]}.items():
             drawn = [shape for shape in Space(Draft(host), Area(sheet, 1, 1)).drawn if shape.macro]
             assert [shape.macro for shape in drawn] == macros
             assert not any(shape.cells.overlaps(area) for shape in drawn for area in named)
+
+
+CODE_NAMES_AND_BUTTONS = rb'codeName="[^"]*"|<legacyDrawing [^>]*>'
+
+
+@pytest.fixture
+def opened(xl_ttt, pretend, program):
+    """A workbook with buttons and code of the user's own on two sheets, which `play` has sent to Calc."""
+
+    def change(workbook, _):
+        workbook.add_worksheet("Spare")
+        workbook.add_worksheet("Data").insert_button("B2", {"macro": "Tidy"})
+
+    add_engine(write_original(Path("own.xlsm"), macro="Report", change=change), book := Path("saved.xlsm"),
+               interpreter=sys.executable)  # fmt: skip
+    pretend(variables={"DISPLAY": ":none"}, libreoffice=program("soffice"))
+    assert "a copy of saved.xlsm is kept" in xl_ttt("play", book).text
+    return book
+
+
+def buttons_of(book):
+    with open_workbook(book) as host:
+        return {title: Space(Draft(host), Area(title, 1, 1)).drawn for title in host.sheet_names}
+
+
+@pytest.mark.parametrize("lost", [CODE_NAMES_AND_BUTTONS, rb'codeName="[^"]*"'])
+def test_every_button_and_module_gets_its_place_back_from_the_kept_copy(xl_ttt, opened, lost):
+    before, buttons = opened.read_bytes(), buttons_of(opened)
+    text = xl_ttt("play", as_calc_saves(opened, lost)).text
+    assert buttons_of(opened) == buttons
+    assert ("are back" in text) == (lost == CODE_NAMES_AND_BUTTONS)
+    assert openpyxl.load_workbook(opened)["Data"].sheet_properties.codeName == "Sheet3"
+    assert Path(re.search("earlier copy (.*)\\.", text)[1]).read_bytes() == before
+
+
+def test_buttons_that_are_still_there_are_not_doubled(xl_ttt, opened):
+    parts, drawing = unpack(opened), "xl/drawings/vmlDrawing1.vml"
+    pack(opened, parts | {drawing: parts[drawing].replace(b"MakeMove", b"Go")})
+    xl_ttt("play", as_calc_saves(opened))
+    assert sorted(shape.macro for shape in buttons_of(opened)["Sheet1"]) == sorted([*PLAYING, "Go", "Report"])
+
+
+def test_buttons_whose_sheet_cannot_be_told_are_said_to_be_lost(xl_ttt, opened):
+    parts, book = unpack(opened), "xl/workbook.xml"
+    pack(opened, parts | {book: parts[book].replace(b'"Data"', b'"A"').replace(b'"Spare"', b'"B"')})
+    assert 'Those on "Data" are lost' in xl_ttt("play", as_calc_saves(opened, CODE_NAMES_AND_BUTTONS)).text
 
 
 def test_add_mends_a_workbook_that_calc_saved(pretend):

@@ -9,7 +9,7 @@ ON_PATH = "python"
 
 
 def key_for(interpreter: str | None) -> str:
-    return POSIX_KEY if interpreter and interpreter.startswith("/") else WINDOWS_KEY
+    return POSIX_KEY if interpreter and interpreter.startswith(("/", "$")) else WINDOWS_KEY
 
 
 def config_rows(interpreter: str | None) -> list[tuple[str, str]]:
@@ -17,13 +17,10 @@ def config_rows(interpreter: str | None) -> list[tuple[str, str]]:
     pythons = {WINDOWS_KEY: ON_PATH, POSIX_KEY: ON_PATH, key_for(interpreter): interpreter or ON_PATH}
     return [
         *pythons.items(),
-        # With true, xlwings fails on a OneDrive address before our code runs.
-        ("ADD_WORKBOOK_TO_PYTHONPATH", "false"),
-        # The rest overrule the user's own xlwings settings, which belong to other projects.
+        # These overrule the user's own xlwings settings, which could start another Python or wait for one.
         ("USE UDF SERVER", "false"),
         ("SHOW CONSOLE", "false"),
         ("DEBUG UDFS", "false"),
-        ("PYTHONPATH", ""),
         ("CONDA PATH", ""),
         ("CONDA ENV", ""),
     ]

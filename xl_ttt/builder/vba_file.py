@@ -4,6 +4,7 @@ pyOpenVBA's ExcelFile works only on a workbook on disk, and cannot give a sheet 
 project, so this uses the layer below it.
 """
 
+import warnings
 from collections.abc import Mapping
 from functools import lru_cache
 from io import BytesIO
@@ -21,6 +22,9 @@ _BASES = {
 }
 # MS-OVBA 2.3.4.1: a writer gives this stream the version 0xFFFF and no compiled code.
 _NO_CACHE = bytes.fromhex("cc61ffff000000")
+
+# Some programs write the code page 0. Such a project is read as Latin-1, which keeps every byte.
+warnings.filterwarnings("ignore", "No Python codec for VBA code page")
 
 _compressed = lru_cache(maxsize=32)(vba.compress)  # slow, and our own modules come up again and again
 
@@ -78,7 +82,9 @@ class VbaFile:
             self._project.add_module(name, source)
             self._declare(added=(name, "Module"))
         module = self._project.get_module(name)
-        module.source = source
+        source = source.replace("\r\n", "\n")
+        # Excel for Mac may end a module's lines with LF alone, and a module must not mix the two.
+        module.source = source = source.replace("\n", "\r\n") if "\r\n" in module.source else source
         text = vba.encode_mbcs(source, vba.encoding_for_codepage(self._project.code_page))
         self._storage.write_stream_in_storage("VBA", module.stream_name, _compressed(text))
 

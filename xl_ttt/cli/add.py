@@ -22,11 +22,18 @@ def add(
     """Put the engine in a copy of your own workbook, or upgrade the one that it has."""
     # These are slow to import, so only the command that needs them does.
     from xl_ttt.setup.add import add_engine
+    from xl_ttt.setup.calc.repair import keep_copy, kept_folder
     from xl_ttt.setup.interpreter import interpreter
+    from xl_ttt.setup.machine import command_line, this_machine
 
     if output is None:
         output = book.parent / f"{book.stem}{'-ttt' if book.suffix.lower() == '.xlsm' else ''}.xlsm"
-    python = None if portable else interpreter()
-    for sentence in add_engine(book, output, grid=grid, sheet=sheet, interpreter=python, force=force):
+    python, machine = None if portable else interpreter(), this_machine()
+    kept = kept_folder(machine, book)
+    for sentence in add_engine(
+        book, output, grid=grid, sheet=sheet, interpreter=python, force=force, kept=kept
+    ):
         echo(sentence)
-    echo(f'To open it: xl-ttt play "{output}"')
+    for sentence in keep_copy(machine, output) if machine.spreadsheet_program == "LibreOffice" else ():
+        echo(sentence)
+    echo(f"To open it: {command_line('xl-ttt', 'play', output)}")

@@ -1,8 +1,6 @@
 """xl-ttt play"""
 
 import os
-import shlex
-import subprocess
 import sys
 from functools import partial
 from itertools import compress
@@ -37,7 +35,7 @@ def play(
         bool | None,
         Option(
             "--replace-addin/--keep-addin",
-            help="What to do if Excel has another version of the xlwings add-in.",
+            help="Whether to install this Python's xlwings add-in, in place of any other.",
             show_default="ask",
         ),
     ] = None,
@@ -50,6 +48,7 @@ def play(
     from xl_ttt.doctor.book_checks import check_download
     from xl_ttt.doctor.machine_checks import check_folders
     from xl_ttt.setup.addin import prepare_excel
+    from xl_ttt.setup.calc.repair import keep_copy
     from xl_ttt.setup.game_file import is_lite, is_ods, ready_workbook
     from xl_ttt.setup.machine import this_machine
     from xl_ttt.setup.opening import open_on_screen
@@ -69,6 +68,8 @@ def play(
             echo(change)
 
     in_calc = machine.spreadsheet_program == "LibreOffice" and machine.has_screen
+    for change in keep_copy(machine, book) if in_calc and book.suffix.casefold() == ".xlsm" else ():
+        echo(change)
     if why_not := open_on_screen(machine, book, trusted=in_calc and _trusts(book, machine, trust)):
         if is_ods(book):
             raise Refusal(f"Only LibreOffice Calc can open {book}, and it needs a screen.")
@@ -116,21 +117,24 @@ def _traits(shape: Shape) -> list[str]:
 
 
 def _trusts(book: Path, machine: "Machine", answer: bool | None) -> bool:
-    """Whether to open it in a profile that allows its macros, which is asked only once."""
-    from xl_ttt.setup.calc.trust import own_profile, runs_macros_in, trust
+    """Whether to open it in a profile that allows its macros, which is asked once for those macros."""
+    from xl_ttt.setup.calc.trust import is_trusted, own_profile, runs_macros_in, trust
+    from xl_ttt.setup.machine import command_line
 
     if book.suffix.casefold() not in (".xlsm", ".ods") or runs_macros_in(machine, book.absolute().parent):
         return False
-    if answer is not False and own_profile(machine, book).exists():
+    if answer is not False and is_trusted(machine, book):
         return True
+    profile = own_profile(machine, book)
+    if answer is None and profile.exists():
+        echo(f"The macros in {book} may not be those that you allowed before.")
     question = f"The game needs macros. Let LibreOffice run those in {book}, and in no other file?"
     if not _agrees(answer, None, question):
-        echo(f"Macros stay off. To allow them, close it and run: {_typed('play', str(book), '--trust')}")
+        allow = command_line("xl-ttt", "play", book, "--trust")
+        echo(f"Macros stay off. To allow them, close it and run: {allow}")
         return False
     trust(machine, book)
-    echo(
-        f"Its macros now run whenever xl-ttt play opens it. To undo that, delete {own_profile(machine, book)}"
-    )
+    echo(f"These macros now run whenever xl-ttt play opens it. To undo that, delete {profile}")
     return True
 
 
@@ -143,6 +147,7 @@ def _play_in_file(book: Path, sheet: str | None) -> None:
     from xl_ttt.cli.prompt import play_at_prompt
     from xl_ttt.hosts.file import play_in_file
     from xl_ttt.hosts.file.saved_game import read_game
+    from xl_ttt.setup.machine import command_line
 
     if sys.stdin.isatty():
         play_at_prompt(book, sheet)
@@ -156,20 +161,14 @@ def _play_in_file(book: Path, sheet: str | None) -> None:
     show_outcome(outcome)
 
     game = read_game(book, sheet)
-    move = _typed("move", str(book), *(["--sheet", sheet] if sheet else []))
+    move = command_line("xl-ttt", "move", book, *(["--sheet", sheet] if sheet else []))
     if game.position.finished:
-        echo(f"For another game, give a new name: {_typed('play', str(_unused_name(book)))}")
+        echo(f"For another game, give a new name: {command_line('xl-ttt', 'play', _unused_name(book))}")
     elif game.humans_turn:
         echo(f"To play {'column' if game.position.shape.has_gravity else 'square'} N: {move} --square N")
     else:
         echo(f"For the next move: {move}")
     echo("To play in a browser instead: xl-ttt web")
-
-
-def _typed(*arguments: str) -> str:
-    """A command as the user's shell wants it."""
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join(["xl-ttt", *arguments])
 
 
 def _unused_name(book: Path) -> Path:

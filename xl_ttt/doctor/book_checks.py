@@ -18,11 +18,10 @@ from xl_ttt.rules import Refusal, Shape
 from xl_ttt.setup import config_sheet
 from xl_ttt.setup.calc import trust
 from xl_ttt.setup.calc.repair import needs_repair
-from xl_ttt.setup.editing.macros import calls_xlwings
 from xl_ttt.setup.game_file import is_lite, is_ods, sheets_to_play
-from xl_ttt.setup.interpreter import is_this_python
-from xl_ttt.setup.machine import Machine
-from xl_ttt.setup.vba_source import default_python, is_current, read_modules
+from xl_ttt.setup.interpreter import expanded, is_this_python
+from xl_ttt.setup.machine import Machine, command_line
+from xl_ttt.setup.vba_source import default_python, is_as_released, is_current, read_modules
 
 _UPGRADE_LITE = "For this version's, run `xl-ttt new NEW.xlsx --lite --from BOOK`."
 _OUTDATED_LITE = note(
@@ -41,9 +40,11 @@ _LITE = {
 
 
 def check_book(book: Path, machine: Machine, sheet: str | None = None) -> Iterator[Finding]:
-    play, add = f'Run `xl-ttt play "{book}"`', f'Run `xl-ttt add "{book}"`'
+    play, add = (f"Run `{command_line('xl-ttt', verb, book)}`" for verb in ("play", "add"))
     if is_ods(book):
-        yield note("Workbook", "An .ods file cannot be checked.", f"{play}, which opens it in Calc.")
+        yield note(
+            "Workbook", "Only Calc can read the game in an .ods file.", f"{play}, which opens it there."
+        )
         return
     try:
         settings, sheets = config_sheet.read_settings(book), sheets_to_play(book, sheet)
@@ -61,23 +62,23 @@ def check_book(book: Path, machine: Machine, sheet: str | None = None) -> Iterat
     yield (macros := _macros(modules, add))
     if macros.level != "ok":
         return
-    upgrade = f"{add}, which writes a copy with this version's modules and keeps all else."
+    text, upgrade = "The modules are an earlier version's", f"{play}, which upgrades them."
+    if not all(is_as_released(name, modules[name]) for name in project.MODULES):
+        text = "The modules were edited, or are a later version's"
+        upgrade = f"{add} with --force, which writes a copy with this version's modules and keeps all else."
     if not all(is_current(name, modules[name]) for name in project.MODULES):
-        text = (
-            "The modules are another version's, or were edited, so they may lack this version's corrections."
-        )
-        yield note("Macros' version", text, upgrade)
+        yield note("Macros' version", f"{text}, so they may lack this version's corrections.", upgrade)
     if rules and RULE.name.casefold() not in modules["TttBridge"].casefold():
         text = f"{rules}, but the workbook's older VBA cannot see that, so its formulas play freestyle."
         yield fail("Rule", text, upgrade)
     named = (settings or {}).get(config_sheet.interpreter_key(machine), "").strip()
     remedy = f"{add}, which writes a copy that starts this Python." if settings is None else f"{play}."
-    if settings is not None and calls_xlwings(modules):
-        remedy = "Your own macros use that Python, so install xl_ttt in it or edit the sheet xlwings.conf."
-    yield _interpreter(machine, named or default_python(modules), remedy)
+    if settings is not None and config_sheet.serves_own_code(book, settings, modules):
+        remedy = "Your own code uses that Python, so install xl_ttt in it or edit the sheet xlwings.conf."
+    yield _interpreter(machine, expanded(named or default_python(modules), machine), remedy)
     if needs_repair(book):
         text = "Calc saved this workbook, so Excel would lose the double-click, and Calc 7.4 the buttons."
-        yield fail("Last save", text, f"{play}, which repairs it and keeps all that is in it.")
+        yield fail("Last save", text, f"{play}, which repairs it.")
     if machine.system == "Windows":
         yield check_download(book)
     if machine.spreadsheet_program == "LibreOffice":
@@ -159,7 +160,7 @@ def check_download(book: Path) -> Finding:
 def _trust(book: Path, machine: Machine, remedy: str) -> Finding:
     if trust.runs_macros_in(machine, book.absolute().parent):
         return ok("Macro security", "LibreOffice allows macros in this folder.")
-    if trust.own_profile(machine, book).exists():
+    if trust.is_trusted(machine, book):
         return ok("Macro security", "You have allowed this workbook's macros, when `xl-ttt play` opens it.")
     # With no screen, LibreOffice is not what the user plays in.
     return (fail if machine.has_screen else note)("Macro security", "LibreOffice keeps macros off.", remedy)

@@ -9,6 +9,7 @@ from xl_ttt.hosts.bridge.check import NEEDS, Circumstances
 from xl_ttt.hosts.file import open_workbook
 from xl_ttt.rules import Refusal
 from xl_ttt.setup import addin, config_sheet
+from xl_ttt.setup.interpreter import expanded
 from xl_ttt.setup.machine import Machine
 
 
@@ -34,13 +35,12 @@ def _circumstances(machine: Machine, book: Path | None) -> Circumstances:
         with suppress(Refusal), open_workbook(book) as host:  # the workbook's own checks report that
             named = (config_sheet.read_settings(book) or {}).get(config_sheet.interpreter_key(machine), "")
             path, sheets = str(book.absolute()), host.sheet_names
-    interpreter, add_in = named.strip() or machine.python, addin.find_addin(machine) or ""
+    interpreter, add_in = expanded(named.strip(), machine) or machine.python, addin.find_addin(machine) or ""
     return Circumstances(str(machine.python), str(interpreter), str(add_in), path, tuple(sheets))
 
 
 def _remedies(machine: Machine) -> dict[str, str]:
-    pip, uv = f'"{machine.python}" -m pip install', f'uv pip install --python "{machine.python}"'
-    reinstall = f"{pip if machine.has_pip else uv} --force-reinstall xlwings=={addin.package_version()}"
+    reinstall = addin.how_to_reinstall(machine)
     plain = "so that the path has only plain letters and digits."
     return {
         "Add-in": _add_in_remedy(machine),
@@ -48,15 +48,20 @@ def _remedies(machine: Machine) -> dict[str, str]:
         "Sheet names": "Rename that sheet.",
         "Workbook's path": f"Rename or move the workbook, {plain}",
         "Python's path": f"Run `xl-ttt play BOOK`. If that is not enough, install xl_ttt elsewhere, {plain}",
-        "xlwings": f"Run `{reinstall} pywin32`.",
+        "xlwings": f"Run `{addin.how_to_reinstall(machine, 'pywin32')}`.",
         "DLL": f"Run `xl-ttt play BOOK`. If that is not enough, run `{reinstall}` in a virtual environment.",
     }
 
 
 def _add_in_remedy(machine: Machine) -> str:
+    if obstacle := addin.obstacle(machine):
+        return obstacle
     if found := addin.find_addin(machine):
         version = addin.addin_version(found)
         return f"{found} is version {version}: quit Excel, and run `xl-ttt play --replace-addin`."
-    if machine.from_store:
-        return addin.how_to_install_by_hand(machine)
-    return "Run `xl-ttt play`, which installs it, and restart Excel."
+    install = "`xl-ttt play`, which offers to install it, and restart Excel."
+    return (
+        f"{gone} If you deleted it, run {install}"
+        if (gone := addin.disappearance(machine))
+        else f"Run {install}"
+    )

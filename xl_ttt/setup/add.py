@@ -14,7 +14,9 @@ from xl_ttt.setup.editing import buttons, macros
 from xl_ttt.setup.editing.boards import find_boards
 from xl_ttt.setup.editing.draft import Draft, editing
 from xl_ttt.setup.editing.game import equip
+from xl_ttt.setup.editing.privacy import forget_old_pythons, forget_paths_in_messages
 from xl_ttt.setup.game_file import is_lite
+from xl_ttt.setup.machine import command_line
 from xl_ttt.setup.vba_source import is_as_released
 from xl_ttt.sheet import names
 
@@ -29,10 +31,11 @@ def add_engine(
     sheet: str | None = None,
     interpreter: str | None = None,
     force: bool = False,
+    kept: Path | None = None,
 ) -> list[str]:
     """Write `book` with the engine in it as `output`, and return what the user must be told.
 
-    With no `interpreter` it is portable, and uses the Python on PATH.
+    With no `interpreter` it is portable, and uses the Python on PATH. `kept` is as for `repair`.
     """
     if output.suffix.lower() != ".xlsm":
         raise Refusal(f"A workbook with macros must end in .xlsm, which {quoted(output.name)} does not.")
@@ -42,25 +45,32 @@ def add_engine(
         if is_lite(book):
             raise Refusal(
                 f"{book.name} plays through xlwings Lite. For a workbook with macros and the same games, "
-                f'run: xl-ttt new NEW.xlsm --from "{book}"'
+                f"run: {command_line('xl-ttt', 'new', 'NEW.xlsm', '--from', book)}"
             )
-        unplaced = reconnect(draft) if is_cut_off(draft.host) else []
-        notes = [f"Calc forgot whose code {name} is: paste it into its sheet's module." for name in unplaced]
+        if interpreter is None:
+            forget_paths_in_messages(draft)
+        notes = reconnect(draft, kept) if is_cut_off(draft.host) else []
         had_modules = bool(macros.our_modules(draft.project))
         notes += _upgrade_note(draft, force)
         boards, doubts = find_boards(draft, grid, sheet)
         shortcuts = macros.shortcuts(draft.project)
         retired = macros.retire_make_move(draft.project) if boards else {}
-        for module, kept in retired.items():
+        for module, old in retired.items():
             buttons.reassign(draft, f"{module}.{macros.MAKE_MOVE}", macros.MAKE_MOVE)
-            notes.append(f"{macros.MAKE_MOVE} now runs Python. Your old code is kept as {kept}, in {module}.")
+            notes.append(f"{macros.MAKE_MOVE} now runs Python. Your old code is kept as {old}, in {module}.")
 
-        python, in_modules = _choose_python(draft, interpreter, had_modules)
+        python, in_modules = _choose_python(draft, book, interpreter, had_modules)
         macros.install(draft.project, modules(in_modules), [macros.MAKE_MOVE] if retired else [])
         macros.set_shortcuts(draft.project, shortcuts)
         for board in boards:
             notes += equip(draft, board, had_make_move=bool(retired), had_modules=had_modules)
         notes += _name_clashes(draft)
+        if had_modules:
+            forget_old_pythons(draft)
+    if os.path.isfile(module_file := book.with_suffix(".py")) and not os.path.isfile(
+        output.with_suffix(".py")
+    ):
+        notes.append(f"xlwings finds {module_file.name} only beside a workbook named {book.stem}.xlsm.")
     return [f"Wrote {output}, which {python}.", *notes, *doubts]
 
 
@@ -78,13 +88,19 @@ def _upgrade_note(draft: Draft, force: bool) -> Iterator[str]:
         yield "Its xl_ttt modules are now this version's."
 
 
-def _choose_python(draft: Draft, interpreter: str | None, had_modules: bool) -> tuple[str, str | None]:
+def _choose_python(
+    draft: Draft, book: Path, interpreter: str | None, had_modules: bool
+) -> tuple[str, str | None]:
     """Say which Python the workbook starts, and return the one that its modules must name, if any."""
+    config_sheet.drop_outdated_rows(draft)
     settings, key = config_sheet.settings_in(draft.host), config.key_for(interpreter)
     named, wanted = (settings or {}).get(key), interpreter or config.ON_PATH
     keys = [key] if interpreter else [config.WINDOWS_KEY, config.POSIX_KEY]
     # The sheet also rules the user's own xlwings code, and a portable workbook stays fit to share.
-    may_change = not macros.calls_xlwings(draft.project.sources) and (settings is None or had_modules)
+    may_change = (interpreter is None and config_sheet.is_ours(settings)) or (
+        not config_sheet.serves_own_code(book, settings, draft.project.sources)
+        and (settings is None or had_modules)
+    )
     if may_change and settings is None:
         draft.add_hidden_sheet(config.SHEET)
         rows = [[name, value or None] for name, value in config.config_rows(interpreter)]

@@ -5,18 +5,23 @@
 
 import os
 import re
-import shutil
 from collections.abc import Callable, Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
 from xl_ttt.builder.project import MAC_SCRIPT, mac_script
 from xl_ttt.hosts.bridge.check import add_in_fault
-from xl_ttt.setup.machine import Machine
+from xl_ttt.hosts.file import save_new
+from xl_ttt.rules import Refusal
+from xl_ttt.setup.editing.draft import unused
+from xl_ttt.setup.machine import Machine, command_line
 from xl_ttt.setup.vba_source import read_modules
 
 ADDIN = "xlwings.xlam"
 UNKNOWN_VERSION = "unknown"
+_HAD_ADDIN = "excel-had-the-add-in"  # an empty file, by which a later run can tell that it has gone
+_RESTART = "If Excel is running, it loads the add-in when it next starts."
+_QUARANTINE = "If an antivirus program took it, restore it from that program's quarantine and allow it."
 
 Consent = Callable[[str], bool]
 """Answers a question with yes or no."""
@@ -55,11 +60,32 @@ def _excel_sees(path: Path) -> bool:
     return os.path.isfile(path) and "LocalCache" not in Path(os.path.realpath(path)).parts
 
 
-def how_to_install_by_hand(machine: Machine) -> str:
-    return (
-        "The Microsoft Store's Python cannot put the add-in where Excel looks. "
-        f"In Explorer, copy {os.path.realpath(packaged(f'addin/{ADDIN}'))} into {startup_folder(machine)}."
+def how_to_reinstall(machine: Machine, *others: str) -> str:
+    """The command that restores the xlwings package."""
+    python = str(machine.python)
+    pip = (
+        [python, "-m", "pip", "install"] if machine.has_pip else ["uv", "pip", "install", "--python", python]
     )
+    return command_line(*pip, "--force-reinstall", f"xlwings=={package_version()}", *others)
+
+
+def obstacle(machine: Machine) -> str | None:
+    """Why `xl-ttt play` cannot install the add-in, and what to do."""
+    if not (source := packaged(f"addin/{ADDIN}")).is_file():
+        return f"{source} is missing. {_QUARANTINE} Or allow it, and run `{how_to_reinstall(machine)}`."
+    if machine.from_store and find_addin(machine) is None:
+        return (
+            "The Microsoft Store's Python cannot put the add-in where Excel looks. "
+            f"In Explorer, copy {os.path.realpath(source)} into {startup_folder(machine)}."
+        )
+    return None
+
+
+def disappearance(machine: Machine) -> str | None:
+    """What to say if Excel has had the add-in, and has it no longer."""
+    if find_addin(machine) is None and os.path.exists(machine.own_folder / _HAD_ADDIN):
+        return f"Excel's xlwings add-in has gone. {_QUARANTINE} Otherwise a new copy may be removed too."
+    return None
 
 
 def addin_version(addin: Path) -> str:
@@ -92,46 +118,65 @@ def prepare_excel(machine: Machine, consent: Consent) -> Iterator[str]:
     for subject, step in steps:
         try:
             yield from step
-        except OSError as error:
+        except (OSError, Refusal) as error:
+            why = (
+                f"{error.strerror}: {error.filename}"
+                if isinstance(error, OSError)
+                else str(error).rstrip(".")
+            )
             yield (
-                f"Could not install {subject} ({error.strerror}: {error.filename}). "
+                f"Could not install {subject} ({why}). "
                 "Quit Excel, check that you may write there, and run this again."
             )
 
 
 def _install_addin(machine: Machine, consent: Consent) -> Iterator[str]:
-    wanted = package_version()
-    addin = find_addin(machine)
-    if addin is None and machine.from_store:
-        yield f"{how_to_install_by_hand(machine)} The game works without it."
-        return
-    if addin is None:
-        addin = startup_folder(machine) / ADDIN
-        addin.parent.mkdir(parents=True, exist_ok=True)
-        report = f"Installed the xlwings add-in {wanted} as {addin}."
-    elif not add_in_fault(str(addin)):
-        return
-    elif consent(
-        f"Excel's xlwings add-in, version {(found := addin_version(addin))}, is not this Python's {wanted}. "
+    if gone := disappearance(machine):
+        yield gone
+    if reason := obstacle(machine):
+        yield f"{reason} The game works without it."
+    elif (addin := find_addin(machine)) is None:
+        yield _add(machine, consent)
+    elif add_in_fault(str(addin)):
+        yield _replace(machine, consent, addin)
+    if find_addin(machine) and not os.path.exists(machine.own_folder / _HAD_ADDIN):
+        _put(machine.own_folder / _HAD_ADDIN, b"")
+
+
+def _add(machine: Machine, consent: Consent) -> str:
+    addin = startup_folder(machine) / ADDIN
+    if not consent(f"Install the xlwings add-in as {addin}? Excel then loads it whenever it starts."):
+        return "The xlwings add-in is not installed. The game works without it; --replace-addin installs it."
+    _put(addin, packaged(f"addin/{ADDIN}").read_bytes())
+    return f"Installed the xlwings add-in {package_version()} as {addin}. {_RESTART}"
+
+
+def _replace(machine: Machine, consent: Consent, addin: Path) -> str:
+    wanted, found = package_version(), addin_version(addin)
+    if not consent(
+        f"Excel's xlwings add-in, version {found}, is not this Python's {wanted}. "
         "Your other xlwings workbooks may need the one that is there. Replace it?"
     ):
-        backup = machine.home / ".xl-ttt" / f"xlwings-{found}.xlam"
-        backup.parent.mkdir(exist_ok=True)
-        shutil.copyfile(addin, backup)
-        report = f"Replaced the xlwings add-in {addin} with version {wanted}. The old one is now {backup}."
-    else:
-        yield (
+        return (
             f"Kept version {found} of the xlwings add-in, although this Python has {wanted}. "
             "The game works without it; --replace-addin replaces it."
         )
-        return
-    shutil.copyfile(packaged(f"addin/{ADDIN}"), addin)
-    yield f"{report} If Excel is running, it loads the add-in when it next starts."
+    taken = [path.name.casefold() for path in machine.own_folder.glob("*.xlam")]
+    backup = machine.own_folder / unused(f"xlwings{{}}-{found}.xlam", taken)
+    _put(backup, addin.read_bytes())
+    _put(addin, packaged(f"addin/{ADDIN}").read_bytes())
+    return (
+        f"Replaced the xlwings add-in {addin} with version {wanted}. The old one is now {backup}. {_RESTART}"
+    )
 
 
 def _install_scripts(machine: Machine) -> Iterator[str]:
     for path, text in stale_scripts(machine).items():
         verb = "Updated" if path.exists() else "Installed"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text)
+        _put(path, text)
         yield f"{verb} the script {path}."
+
+
+def _put(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    save_new(path, data, overwrite=True)

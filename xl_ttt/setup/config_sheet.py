@@ -1,14 +1,22 @@
 """Which Python a workbook starts: a cell of its sheet xlwings.conf."""
 
+import os
+from collections.abc import Mapping
 from itertools import takewhile
 from pathlib import Path
+from typing import cast
 
-from xl_ttt.builder.config import ON_PATH, POSIX_KEY, SHEET, WINDOWS_KEY
-from xl_ttt.cells.areas import Area, Cell, Write
-from xl_ttt.hosts.file import FileHost, open_workbook, write_cells
+from xl_ttt.builder.config import ON_PATH, POSIX_KEY, SHEET, WINDOWS_KEY, config_rows
+from xl_ttt.cells.areas import Area, Cell, Plain, Write
+from xl_ttt.hosts.file import FileHost, open_workbook
+from xl_ttt.setup.editing.draft import Draft, editing
+from xl_ttt.setup.editing.macros import calls_xlwings
+from xl_ttt.setup.editing.privacy import forget_old_pythons
 from xl_ttt.setup.machine import Machine
 
 _MOST_SETTINGS = 100
+# Earlier releases wrote these rows, which keep xlwings from the modules beside the workbook.
+_OUTDATED = {"ADD_WORKBOOK_TO_PYTHONPATH": "false", "PYTHONPATH": ""}
 
 Settings = dict[str, str]
 """The sheet's keys, in capitals and in order, with their values."""
@@ -41,6 +49,28 @@ def is_portable(settings: Settings) -> bool:
     return settings.get(WINDOWS_KEY) == settings.get(POSIX_KEY) == ON_PATH
 
 
+def is_ours(settings: Settings | None) -> bool:
+    return (settings or {}).keys() >= dict(config_rows(None)).keys()
+
+
+def serves_own_code(book: Path, settings: Settings | None, sources: Mapping[str, str]) -> bool:
+    """Whether the user's own Python depends on the settings. Run main and Import Functions need no macro."""
+    beside = (book.with_suffix(".py"), book.with_name(SHEET))
+    return calls_xlwings(sources) or (not is_ours(settings) and any(map(os.path.isfile, beside)))
+
+
+def drop_outdated_rows(draft: Draft) -> None:
+    """Only from our own sheet, and only while they hold what we put there."""
+    settings = settings_in(draft.host) or {}
+    if not (is_ours(settings) and settings.items() >= _OUTDATED.items()):
+        return
+    rows = _rows_in_use(draft.host)
+    kept = [[cell.value for cell in row] for row in rows if row[0].value not in _OUTDATED]
+    if len(kept) < len(rows) and not any(cell.has_formula for row in rows for cell in row):
+        blank = [[None, None]] * (len(rows) - len(kept))
+        draft.write([Write(Area(SHEET, 1, 1, len(rows), 2), cast(list[list[Plain]], kept + blank))])
+
+
 def own_copy(portable: Path) -> Path:
     """Where a user's game is kept, so that a portable workbook stays fit to share."""
     return portable.with_stem(f"{portable.stem}-mine")
@@ -68,5 +98,7 @@ def set_interpreter(book: Path, key: str, interpreter: str) -> bool:
     with open_workbook(book) as host:
         writes = changes(host, [key], interpreter)
     if writes:
-        write_cells(book, writes)
+        with editing(book, book, overwrite=True) as draft:
+            draft.write(writes)
+            forget_old_pythons(draft)
     return bool(writes)

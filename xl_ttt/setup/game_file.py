@@ -1,4 +1,4 @@
-"""The workbook that `xl-ttt play` opens: made if it is missing, and never replaced."""
+"""The workbook that `xl-ttt play` opens: made if it is missing, and otherwise brought up to date."""
 
 import os
 from collections.abc import Callable
@@ -6,16 +6,19 @@ from pathlib import Path
 
 from xl_ttt.builder.config import ON_PATH
 from xl_ttt.builder.lite import stored_code
+from xl_ttt.builder.project import MODULES, modules
 from xl_ttt.builder.workbook import build
 from xl_ttt.hosts.file import open_workbook, save_new
 from xl_ttt.hosts.file.downloads import passing_mark_on
-from xl_ttt.rules import TIC_TAC_TOE, Refusal, Shape, listed
+from xl_ttt.rules import TIC_TAC_TOE, Refusal, Shape
 from xl_ttt.setup import config_sheet
-from xl_ttt.setup.calc.repair import needs_repair, repair
-from xl_ttt.setup.editing.macros import calls_xlwings
-from xl_ttt.setup.interpreter import interpreter_path, is_this_python, write_launcher
-from xl_ttt.setup.machine import Machine
-from xl_ttt.setup.vba_source import default_python, read_modules
+from xl_ttt.setup.calc.repair import kept_folder, needs_repair, repair
+from xl_ttt.setup.calc.trust import keeping_trust
+from xl_ttt.setup.editing import macros
+from xl_ttt.setup.editing.draft import editing
+from xl_ttt.setup.interpreter import interpreter_path, is_this_python, without_home, write_launcher
+from xl_ttt.setup.machine import Machine, command_line
+from xl_ttt.setup.vba_source import default_python, is_as_released, is_current, read_modules
 from xl_ttt.sheet.names import GRID
 from xl_ttt.sheet.scope import Scope, game_sheets
 
@@ -48,52 +51,71 @@ def ready_workbook(book: Path, machine: Machine, say: Say, shape: Shape = TIC_TA
 
     `shape` is the board of a workbook that has to be written.
     """
-    if os.path.exists(book):
-        book = _leave_portable_alone(book, say)
-        _mention_newer_ods(book, say)
-        if needs_repair(book):
-            _repair(book, say)
-    elif book.suffix.casefold() != ".xlsm":
+    if not os.path.exists(book) and book.suffix.casefold() != ".xlsm":
         raise Refusal(f"There is no file {book}, and the name of a new workbook must end in .xlsm.")
     if launcher := write_launcher(machine):
         say(f"Wrote {launcher}, which starts this Python: xlwings cannot use a path like {machine.python}.")
-    if os.path.exists(book):
-        _use_this_python(book, machine, say)
-    else:
-        save_new(book, build(shape, str(interpreter_path(machine))), overwrite=False)
-        say(f"Wrote {book}, which starts {interpreter_path(machine)}.")
+    if not os.path.exists(book):
+        python = without_home(str(interpreter_path(machine)), machine)
+        save_new(book, build(shape, python), overwrite=False)
+        say(f"Wrote {book}, which starts {python}.")
+        return book
+    book = _leave_portable_alone(book, say)
+    _mention_newer_ods(book, say)
+    with keeping_trust(machine, book):
+        if needs_repair(book):
+            notes = repair(book, kept_folder(machine, book))
+            say(f"Repaired {book}: Calc's saving had cut its sheets and buttons off from their macros.")
+            for note in notes:
+                say(note)
+        _use_this_python(book, machine, say, is_up_to_date=_upgrade(book, machine, say))
     return book
 
 
-def _use_this_python(book: Path, machine: Machine, say: Say) -> None:
+def _upgrade(book: Path, machine: Machine, say: Say) -> bool:
+    """Replace an earlier release's modules if nobody has edited them. Say whether none is left."""
+    held = {name: text for name, text in read_modules(book).items() if name in MODULES}
+    if all(is_current(name, text) for name, text in held.items()):
+        return True
+    if not all(is_as_released(name, text) for name, text in held.items()):
+        return False
+    try:
+        with editing(book, book, overwrite=True) as draft:
+            shortcuts = macros.shortcuts(draft.project)
+            macros.install(draft.project, modules(without_home(default_python(held), machine)))
+            macros.set_shortcuts(draft.project, shortcuts)
+            config_sheet.drop_outdated_rows(draft)
+    except Refusal as refusal:
+        say(f"Its xl_ttt modules are an earlier version's, and were not upgraded: {refusal}")
+        return False
+    say(f"Upgraded the xl_ttt modules in {book}. Your cells and your own code are unchanged.")
+    return True
+
+
+def _use_this_python(book: Path, machine: Machine, say: Say, *, is_up_to_date: bool) -> None:
     key, interpreter = config_sheet.interpreter_key(machine), str(interpreter_path(machine))
-    settings = config_sheet.read_settings(book)
-    if is_this_python(before := (settings or {}).get(key, ""), machine):
+    if is_up_to_date:  # the VBA of earlier releases expands no variable
+        interpreter = without_home(interpreter, machine)
+    settings, sources = config_sheet.read_settings(book), read_modules(book)
+    before = (settings or {}).get(key, "")
+    is_right = is_this_python(before or default_python(sources), machine)
+    if is_right and (not is_up_to_date or before == without_home(before, machine)):
         return
-    modules = read_modules(book)
-    if not before and is_this_python(default_python(modules), machine):
-        return
-    may_change = settings is not None and not calls_xlwings(modules)
+    may_change = settings is not None and not config_sheet.serves_own_code(book, settings, sources)
     if may_change and config_sheet.set_interpreter(book, key, interpreter):
         instead = "" if before in ("", ON_PATH) else f" in place of {before}"
         say(f"{book} now starts {interpreter}{instead}.")
-    elif before:
+    elif not before:
+        add = command_line("xl-ttt", "add", book)
+        say(f"{book} does not name this Python. For a copy that does, run: {add}")
+    elif not is_right:
         say(f"{book} still starts {before}, since its xlwings settings are your own: install xl_ttt there.")
-    else:
-        say(f'{book} does not name this Python. For a copy that does, run: xl-ttt add "{book}"')
-
-
-def _repair(book: Path, say: Say) -> None:
-    unplaced = repair(book)
-    say(f"Repaired {book}: Calc's saving had cut its sheets and buttons off from their macros.")
-    if unplaced:
-        say(f"Calc also forgot whose code {listed(unplaced)} is: paste it into its sheet's module.")
 
 
 def _mention_newer_ods(book: Path, say: Say) -> None:
     other = book.parent / f"{book.stem}.ods"
     if os.path.exists(other) and other.stat().st_mtime > book.stat().st_mtime:
-        say(f'{other} is newer than {book}. To go on with that game: xl-ttt play "{other}"')
+        say(f"{other} is newer than {book}. To go on with that game: {command_line('xl-ttt', 'play', other)}")
 
 
 def _leave_portable_alone(book: Path, say: Say) -> Path:

@@ -1,7 +1,9 @@
 """What this computer has. Everything else here takes a Machine, so a test can describe another."""
 
+import hashlib
 import os
 import re
+import shlex
 import shutil
 import sys
 from collections.abc import Mapping
@@ -33,6 +35,14 @@ class Machine(NamedTuple):
         return Path(self.environment.get("APPDATA") or self.home / "AppData" / "Roaming")
 
     @property
+    def own_folder(self) -> Path:
+        return self.home / ".xl-ttt"
+
+    def folder_for(self, purpose: str, book: Path) -> Path:
+        """Where we keep something about the workbook at this path."""
+        return self.own_folder / purpose / hashlib.sha256(bytes(book.resolve())).hexdigest()[:16]
+
+    @property
     def has_screen(self) -> bool:
         if self.system == "Linux":
             return any(self.environment.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
@@ -54,6 +64,25 @@ def this_machine() -> Machine:
     if sys.platform == "darwin":
         return with_mac_programs(machine._replace(system="Mac"))
     return machine._replace(libreoffice=_calc_on_path())
+
+
+def command_line(*arguments: str | Path) -> str:
+    """A command as the user must type it."""
+    machine = this_machine()
+    words = [
+        f"./{word}" if isinstance(word, Path) and str(word)[0] == "-" else str(word) for word in arguments
+    ]
+    if machine.system != "Windows":
+        return shlex.join(words)
+    in_powershell = "PROMPT" not in machine.environment  # cmd sets it
+
+    def quote(word: str) -> str:
+        if in_powershell and re.search("[$`]", word):  # it expands these within double quotes
+            return "'" + re.sub("['‘’]", r"\g<0>\g<0>", word) + "'"
+        return word if re.fullmatch(r"[\w.:/\\=-]+", word) else f'"{word}"'
+
+    line = " ".join(map(quote, words))
+    return f"& {line}" if in_powershell and line[0] in "\"'" else line
 
 
 def with_mac_programs(machine: Machine) -> Machine:

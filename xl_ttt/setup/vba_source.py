@@ -2,10 +2,12 @@
 
 import re
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from xl_ttt.builder.config import ON_PATH
 from xl_ttt.builder.project import modules
+from xl_ttt.hosts.file import open_workbook
 from xl_ttt.vba.escapes import unescaped
 
 PREFIX = "Ttt"
@@ -21,18 +23,21 @@ _RELEASED = {
 
 def read_modules(path: Path) -> dict[str, str]:
     """Each module's source by its name, or nothing if there is none that can be read."""
-    from pyopenvba import ExcelFile  # slow to import
+    from xl_ttt.builder.vba_file import VbaFile  # slow to import
 
     try:
-        with ExcelFile(path) as book:
-            return dict(book.vba_modules())
+        with open_workbook(path) as host:
+            links = host.package.relationships(host.part).values()
+            [part] = (link.part for link in links if link.kind == "vbaProject")
+            return dict(VbaFile(bytes(host.package.read_bytes(part))).sources)
     except Exception:  # a damaged file can fail in the zip, the container or the VBA reader
         return {}
 
 
 def code_of(module: str) -> str:
     """What the editor shows: the source without its attributes."""
-    return re.sub(r"(?m)^Attribute .*\n", "", module).strip() + "\r\n"
+    lines = (line for line in re.split(r"\r\n?|\n", module) if not line.startswith("Attribute "))
+    return "\r\n".join(lines).strip() + "\r\n"
 
 
 def called(macros_module: str, name: str) -> str:
@@ -41,7 +46,7 @@ def called(macros_module: str, name: str) -> str:
     return PREFIX + name if gave_way else name
 
 
-def default_python(modules: dict[str, str]) -> str:
+def default_python(modules: Mapping[str, str]) -> str:
     """The one that our modules start if the sheet xlwings.conf names none."""
     source = "\n".join(modules.values())
     found = re.search(r'Const DEFAULT_PYTHON As String = "((?:[^"\\]|\\u[0-9A-F]{4})*)"', source)

@@ -4,7 +4,7 @@ import copy
 import math
 import posixpath
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
@@ -16,6 +16,7 @@ from xl_ttt.hosts.file.markup import Element, Parser, Unusable, as_utf8
 from xl_ttt.rules import quoted
 
 MAX_PART_MEGABYTES = 256
+_MAX_SCANNED_MEGABYTES = 16_384
 _BLOCK = 1 << 20
 _ENCRYPTED = 0x1
 
@@ -50,6 +51,23 @@ class Package:
     def read_bytes(self, part: str) -> bytearray:
         if part in self._changed:
             return bytearray().join(self._changed[part])
+        data = bytearray()
+        for block in self._blocks(part, MAX_PART_MEGABYTES):
+            data += block
+        return data
+
+    def scan(self, part: str) -> Iterator[bytearray]:
+        """A part's XML, in pieces if it is too large to hold. Each is cut just before a closing tag."""
+        if part not in self.members or self.members[part].file_size <= MAX_PART_MEGABYTES << 20:
+            yield self.read(part)
+            return
+        rest = bytearray()
+        for block in self._blocks(part, _MAX_SCANNED_MEGABYTES):
+            piece, closing, tail = (rest + block).rpartition(b"</")
+            yield piece
+            rest = (closing + tail)[-_BLOCK:]
+
+    def _blocks(self, part: str, limit: int) -> Iterator[bytes]:
         member = self.members.get(part)
         if member is None:
             raise Unusable(f"is damaged: its part {quoted(part)} is missing")
@@ -57,17 +75,15 @@ class Package:
             raise Unusable("is encrypted: unpack it with its password first")
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Unusable("is compressed in a way that workbooks never are")
-        if (megabytes := math.ceil(member.file_size / 2**20)) > MAX_PART_MEGABYTES:
+        if (megabytes := math.ceil(member.file_size / 2**20)) > limit:
             raise Unusable(
                 f"is too large: its part {quoted(member.filename)} unpacks to {megabytes:,} MB, "
-                f"and the limit is {MAX_PART_MEGABYTES} MB"
+                f"and the limit is {limit:,} MB"
             )
-        data = bytearray()
         with self._archive.open(member) as source:
             # A block at a time, zipfile stops at the declared size even if that is a lie.
             while block := source.read(_BLOCK):
-                data += block
-        return data
+                yield block
 
     def write(self, name: str, *pieces: bytes | memoryview) -> None:
         """Add or replace a part in memory, ready for `save`."""

@@ -7,6 +7,7 @@ read nor changed. The macro can do what the command line cannot, and this Python
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from xl_ttt.hosts.file import save_new
 from xl_ttt.setup.machine import Machine
 
 RUN_MACRO = "macro:///Standard.Module1.Main"
@@ -50,4 +51,5 @@ def write_profile(profile: Path, macro: str) -> None:
     }
     (profile / "user" / "basic" / "Standard").mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
-        (profile / "user" / name).write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n{text}', "utf-8")
+        document = f'<?xml version="1.0" encoding="UTF-8"?>\n{text}'
+        save_new(profile / "user" / name, document.encode(), overwrite=True)

@@ -2,11 +2,13 @@
 
 Calc leaves out the code names that tie each sheet to its VBA, so Excel would fire no event. It keeps
 the modules, and nothing says whose each was. LibreOffice 7.4 also gives every button the same id, so
-that none is found on reopening, and its next save then leaves them out.
+that none is found on reopening, and its next save then leaves them out. So a copy is kept of each workbook
+that goes to Calc, and the repair takes from it what is missing.
 """
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
@@ -15,16 +17,41 @@ from xl_ttt.builder.project import WORKBOOK_MODULE, modules, sheet_events
 from xl_ttt.builder.workbook import build
 from xl_ttt.cells.areas import Area
 from xl_ttt.cells.references import area_of
-from xl_ttt.hosts.file import FileHost, open_workbook
-from xl_ttt.rules import TIC_TAC_TOE, Refusal, Shape
+from xl_ttt.hosts.file import FileHost, open_workbook, save_new
+from xl_ttt.hosts.file.downloads import passing_mark_on
+from xl_ttt.rules import TIC_TAC_TOE, Refusal, Shape, listed, quoted
 from xl_ttt.setup.editing import buttons, macros
 from xl_ttt.setup.editing.boards import grid_names
 from xl_ttt.setup.editing.draft import Draft, editing
-from xl_ttt.setup.editing.space import Space
+from xl_ttt.setup.editing.space import Space, controls_on, macro_of
+from xl_ttt.setup.machine import Machine
 from xl_ttt.setup.vba_source import code_of, read_modules
 from xl_ttt.sheet.actions import ACTIONS
 
 _NAMELESS = re.compile(rb'<v:shape id="shape_0"(?= type="#_x0000_t201")')
+_ONLY_OURS = "Calc had dropped the buttons. Ours are back, but any of your own are lost from this file."
+_LAST, _FIRST = "last-opened.xlsm", "earlier.xlsm"
+
+
+def kept_folder(machine: Machine, book: Path) -> Path:
+    return machine.folder_for("kept", book)
+
+
+def keep_copy(machine: Machine, book: Path) -> Iterator[str]:
+    """Keep the workbook as it now is, and the last version that Calc had not saved."""
+    folder = kept_folder(machine, book)
+    is_new = not os.path.exists(folder / _FIRST)
+    try:
+        with open_workbook(book) as host:
+            names = [_LAST] if _is_by_calc(host) and not is_new else [_LAST, _FIRST]
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        for name in names:
+            with passing_mark_on(book, folder / name):
+                save_new(folder / name, book.read_bytes(), overwrite=True)
+    except OSError as error:
+        raise Refusal(f"Cannot keep a copy of {book} in {folder}: {error.strerror}.") from None
+    if is_new:
+        yield f"Calc's saving can lose buttons and more, so a copy of {book} is kept in {folder}."
 
 
 def needs_repair(book: Path) -> bool:
@@ -36,17 +63,20 @@ def needs_repair(book: Path) -> bool:
 
 
 def is_cut_off(host: FileHost) -> bool:
-    by_calc = host.root.find("{*}fileVersion[@appName='Calc']") is not None
-    return by_calc and host.root.find("{*}workbookPr[@codeName]") is None
+    return _is_by_calc(host) and host.root.find("{*}workbookPr[@codeName]") is None
 
 
-def repair(book: Path) -> list[str]:
-    """Return the modules of the user's own whose sheet could not be told. They are kept, tied to none."""
+def _is_by_calc(host: FileHost) -> bool:
+    return host.root.find("{*}fileVersion[@appName='Calc']") is not None
+
+
+def repair(book: Path, kept: Path | None = None) -> list[str]:
+    """Return what the user must be told. `kept` is the workbook's `kept_folder`."""
     with editing(book, book, overwrite=True) as draft:
-        return reconnect(draft)
+        return reconnect(draft, kept)
 
 
-def reconnect(draft: Draft) -> list[str]:
+def reconnect(draft: Draft, kept: Path | None) -> list[str]:
     """`repair`, for a workbook that is being edited."""
     host, project = draft.host, draft.project
     for name, text in modules().items():
@@ -59,19 +89,49 @@ def reconnect(draft: Draft) -> list[str]:
         return []
 
     boards = {area.sheet: area for name in grid_names(host) if (area := area_of(name.refers_to))}
-    fresh = Draft(FileHost(BytesIO(build(_shape_of(boards.get("Game")))), ""))
-    usual = {fresh.code_name(title): title for title in fresh.host.sheet_names}
+    # A copy with a module that this lacks is of another workbook, which once had this path.
+    if kept and not {macros.OFFERED_IN} <= read_modules(kept / _LAST).keys() <= project.sources.keys():
+        kept = None
+    data = (kept / _LAST).read_bytes() if kept else build(_shape_of(boards.get("Game")))
+    before = Draft(FileHost(BytesIO(data), _LAST))
+    usual = {name: title for title in before.host.sheet_names if (name := before.code_name(title))}
     code_names = _match(host.sheet_names, list(boards), usual, code)
-    drawings = {title: part for title in host.sheet_names if (part := draft.legacy_drawing(title))}
-    lost = not any(b"MakeMove</x:FmlaMacro>" in draft.package.read_bytes(part) for part in drawings.values())
-    for title, part in drawings.items():
-        _mend_buttons(draft, title, part)
     for title, code_name in code_names.items():
         draft.set_code_name(title, code_name)
-        if lost and macros.our_modules(project):
-            _restore_buttons(draft, title, fresh, usual.get(code_name))
-    unplaced = code.keys() - code_names.values()
-    return sorted(name for name in unplaced if "Sub " in code[name].replace(sheet_events().strip(), ""))
+    notes = [
+        f"Calc forgot whose code {quoted(name)} is: paste it into its sheet's module."
+        for name in sorted(code.keys() - code_names.values())
+        if "Sub " in code[name].replace(sheet_events().strip(), "")
+    ]
+
+    found = _controls(draft)
+    for title in found:
+        _mend_buttons(draft, title)
+    # Calc drops all the buttons or none. Where there is a board, ours tell which it was.
+    is_intact = (
+        any("MakeMove" in macro for held in found.values() for macro in held) if boards else bool(found)
+    )
+    if macros.our_modules(project) and not is_intact:
+        old_titles = {title: title for title in host.sheet_names if kept and title in before.host.sheet_names}
+        old_titles |= {title: usual[name] for title, name in code_names.items() if name in usual}
+        for title in host.sheet_names:
+            _restore_buttons(draft, title, before, old_titles.get(title), found.get(title, []))
+        if _controls(draft) != found:
+            notes.append("The buttons that Calc had dropped are back." if kept else _ONLY_OURS)
+        if kept and (gone := [title for title in _controls(before) if title not in old_titles.values()]):
+            notes.append(f"Those on {listed(gone)} are lost, since the sheet is gone or has another name.")
+    if kept:
+        notes.append(f"If anything else is missing, look for it in the earlier copy {kept / _FIRST}.")
+    return notes
+
+
+def _controls(draft: Draft) -> dict[str, list[str]]:
+    """For each sheet that has buttons or other controls, what each runs, which may be ""."""
+    found: dict[str, list[str]] = {}
+    for title in draft.host.sheet_names:
+        for control in controls_on(draft, title):
+            found.setdefault(title, []).append(macro_of(control))
+    return found
 
 
 def _match(
@@ -91,8 +151,9 @@ def _match(
     return matched
 
 
-def _mend_buttons(draft: Draft, sheet: str, part: str) -> None:
+def _mend_buttons(draft: Draft, sheet: str) -> None:
     """Give each shape the id by which the sheet calls it, as later versions do."""
+    part = draft.legacy_drawing(sheet) or ""
     frame, vml = draft.frame_to_change(sheet), bytes(draft.package.read_bytes(part))
     for control in frame.iter("{*}control"):
         name, number = quoteattr(control.get("name", "")), control.get("shapeId")
@@ -106,13 +167,14 @@ def _mend_buttons(draft: Draft, sheet: str, part: str) -> None:
         control.set("macro", re.sub(r"^(?=\w)", "[0]!", control.get("macro", "")))
 
 
-def _restore_buttons(draft: Draft, sheet: str, fresh: Draft, like: str | None) -> None:
-    """`like` is the same sheet in a fresh workbook. Its buttons fit only if the layout is the same too."""
+def _restore_buttons(draft: Draft, sheet: str, before: Draft, like: str | None, present: list[str]) -> None:
+    """`like` is the sheet as it was. Our buttons take their old places only if the layout is the same."""
     places = _places(draft.host, sheet)
-    if like and _places(fresh.host, like).items() <= places.items():
-        buttons.copy_buttons(fresh, like, draft, sheet)
-        return
-    for actions in (buttons.PLAYING, [ACTIONS["run_lab"]]):
+    fits = like is not None and _places(before.host, like).items() <= places.items()
+    if like:
+        ours = [] if fits else [macros.called(draft.project, action.macro) for action in ACTIONS.values()]
+        buttons.copy_buttons(before, like, draft, sheet, but=[*present, *ours])
+    for actions in () if fits else (buttons.PLAYING, [ACTIONS["run_lab"]]):
         if board := places.get(actions[0].panel.board.casefold()):
             board = board._replace(sheet=sheet)
             buttons.add_buttons(draft, Space(draft, board), board, actions)

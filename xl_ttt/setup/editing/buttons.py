@@ -1,7 +1,7 @@
 """Putting buttons on a sheet that exists. XlsxWriter draws them, as it does in a fresh workbook."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from typing import NamedTuple
 
@@ -20,6 +20,9 @@ PLAYING = tuple(ACTIONS[key] for key in ("make_move", "undo", "hint", "new_game"
 _WIDTH, _HEIGHT, _GAP, _INSET = 112, 28, 5, 12
 _SCRATCH = "Buttons"
 _BLOCK = 1024  # each drawing numbers its shapes within blocks of its own
+_CONTROL = "_x0000_t201"  # the type of a control's shape
+_ACTIVE_X = "{*}ClientData[@ObjectType='Pict']"  # such a control is nothing without parts of its own
+_NUMBERED = "{urn:schemas-microsoft-com:office:office}spid"  # holds the number of a shape whose id is a name
 _SHAPE_NUMBER = re.compile(rb"_x0000_s(\d+)")
 
 
@@ -59,17 +62,25 @@ def _drawn(macros: Mapping[Action, str], space: Space, place: Area, inset: int, 
     return Draft(FileHost(file, _SCRATCH))
 
 
-def copy_buttons(fresh: Draft, fresh_sheet: str, draft: Draft, sheet: str) -> None:
-    """Add the buttons of a sheet that XlsxWriter wrote. Notes and other controls stay."""
-    if (source := fresh.legacy_drawing(fresh_sheet)) is None:
+def copy_buttons(other: Draft, other_sheet: str, draft: Draft, sheet: str, but: Iterable[str] = ()) -> None:
+    """Add the form controls of another workbook's sheet, but not those that run one of these macros."""
+    if (source := other.legacy_drawing(other_sheet)) is None:
         return
-    drawing, part = fresh.package.tree(source), draft.legacy_drawing(sheet)
+    # Excel leaves the line breaks in a caption unclosed.
+    drawing = other.package.parser.parse(other.package.read(source).replace(b"<br>", b"<br/>"))
+    unwanted = set(map(_bare, but))
+    for shape in drawing.findall("{*}shape"):
+        is_form_control = shape.get("type") == f"#{_CONTROL}" and shape.find(_ACTIVE_X) is None
+        if not is_form_control or _bare(shape.findtext(".//{*}FmlaMacro", "")) in unwanted:
+            drawing.remove(shape)
+    if not (shapes := drawing.findall("{*}shape")):
+        return
+    part = draft.legacy_drawing(sheet)
     old = bytes(draft.package.read_bytes(part)) if part else b""
     others = (draft.package.read_bytes(name) for name in draft.package.members if name.endswith(".vml"))
     block = max((number // _BLOCK for vml in others for number in _numbers(vml)), default=0) + 1
-    shapes = drawing.findall("{*}shape")
     for number, shape in enumerate(shapes, max(_numbers(old), default=block * _BLOCK) + 1):
-        shape.set("id", f"_x0000_s{number}")
+        shape.set(_NUMBERED if shape.get(_NUMBERED) else "id", f"_x0000_s{number}")
     for idmap in drawing.iter("{*}idmap"):
         idmap.set("data", str(block))
 
@@ -78,7 +89,9 @@ def copy_buttons(fresh: Draft, fresh_sheet: str, draft: Draft, sheet: str) -> No
     elif (end := old.rfind(b"</")) < 0:
         draft.package.write(part, etree.tostring(drawing))
     else:
-        shape_type = [] if b'"_x0000_t201"' in old else drawing.findall("{*}shapetype")
+        shape_type = (
+            [] if _CONTROL.encode() in old else drawing.findall(f"{{*}}shapetype[@id='{_CONTROL}']")[:1]
+        )
         draft.package.write(part, old[:end], *map(etree.tostring, [*shape_type, *shapes]), old[end:])
 
 
@@ -92,6 +105,11 @@ def reassign(draft: Draft, old: str, new: str) -> None:
                 draft.package.write(part, data)
                 for control in draft.frame_to_change(sheet).iterfind(".//{*}controlPr[@macro]"):
                     control.set("macro", re.sub(pattern, rf"\1{new}", control.get("macro", "")))
+
+
+def _bare(macro: str) -> str:
+    """Without its workbook and its module, which Calc adds."""
+    return re.split("[!.]", macro)[-1].casefold()
 
 
 def _numbers(vml: bytes | bytearray) -> list[int]:

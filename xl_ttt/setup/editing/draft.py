@@ -3,9 +3,9 @@
 import html
 import posixpath
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 
@@ -30,6 +30,7 @@ _TYPES = "[content_types].xml"
 _WITH_MACROS = "application/vnd.ms-excel.sheet.macroEnabled.main+xml"
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _FORMULA = re.compile(rb"<(?:\w+:)?f(?:ormula\d?)?(?:\s[^<>]*)?(?<!/)>([^<]+)")
+_STRING = re.compile(rb"[<:]si[\s/>]")
 # By the kind of a new part: its name, the type of a link to it, and the type of its contents.
 _KINDS = {
     "worksheet": ("worksheets/sheet{}.xml", f"{_LINKS}/worksheet", f"{_OFFICE}.spreadsheetml.worksheet+xml"),
@@ -62,9 +63,11 @@ def editing(book: Path, output: Path, *, overwrite: bool) -> Iterator["Draft"]:
         host.reading(),
     ):
         try:
+            host.check_editable()
             draft = Draft(host)
             yield draft
-            draft.finish()
+            if "project" in vars(draft):  # an edit of cells alone leaves the macros as they are
+                draft.finish()
         except PyOpenVBAError:
             raise Unusable("has macros that cannot be read: open it in Excel, and save it again") from None
         host.save(new_file())
@@ -78,13 +81,13 @@ def unused(pattern: str, taken: Container[str]) -> str:
 
 class Draft:
     def __init__(self, host: FileHost) -> None:
-        host.check_editable()
         if etree.QName(host.root).namespace != _SPREADSHEET:
             raise Unusable("is in a format without macros, such as Strict Open XML: save it as a plain .xlsx")
         self.host = host
         self.package = host.package
         self._as_found = etree.tostring(host.root)
         self._written: list[Area] = []
+        self.formulas = cache(self._formulas)
 
     @cached_property
     def project(self) -> VbaFile:
@@ -113,10 +116,20 @@ class Draft:
         links = self.package.relationships(part).values()
         return [link.part for link in links if link.kind in kinds and link.part in self.package.members]
 
-    def formulas(self, sheet: str) -> set[str]:
+    def _formulas(self, sheet: str) -> set[str]:
         """Those of its cells, validations and conditional formats. A large sheet is not parsed for them."""
-        found = set(_FORMULA.findall(self.package.read(self.host.part_of(sheet))))
-        return {html.unescape(formula.decode()) for formula in found}
+        return {
+            html.unescape(formula.decode())
+            for piece in self.scan(sheet)
+            if b"<f" in piece or b":f" in piece  # far quicker than the pattern
+            for formula in set(_FORMULA.findall(piece))
+        }
+
+    def scan(self, sheet: str) -> Iterable[bytes | bytearray]:
+        """A sheet's XML as it now stands, in pieces."""
+        if any(place.sheet.casefold() == sheet.casefold() for place in self._written):
+            return [b"".join(self.host.worksheet(sheet).pieces())]
+        return self.package.scan(self.host.part_of(sheet))
 
     def frame_to_change(self, sheet: str) -> Element:
         worksheet = self.host.worksheet(sheet)
@@ -198,7 +211,7 @@ class Draft:
     def _start_shared_strings(self) -> None:
         """We write text inline, to spare the user's table of it. If there is none, our text starts one."""
         part = self._only("sharedStrings")
-        if not self._written or (part and re.search(rb"[<:]si[\s/>]", self.package.read(part))):
+        if not self._written or (part and any(map(_STRING.search, self.package.scan(part)))):
             return
         table = etree.fromstring(f'<sst xmlns="{_SPREADSHEET}"/>')
         for place in self._written:

@@ -25,6 +25,7 @@ _BUILT_IN = (
     "IsArray", "IsEmpty", "IsMissing", "IsNull", "IsObject", "Kill", "LCase", "Left", "Mid", "MsgBox",
     "Replace", "Right", "Shell", "Split", "Str", "Switch", "Timer", "Trim", "UCase", "Val", "VarType",
 )  # fmt: skip
+_EXCEL_ONLY = ("CreateObject", "Environ", "Timer")  # Calc leaves each procedure before it comes to these
 _PUBLIC = re.compile(
     r"(?im)^[ \t]*(?:Public +)?(?:Static +|Declare +(?:PtrSafe +)?)?"
     r"(?:Sub|Function|Property +\w+|Enum|Type) +(\w+)"
@@ -58,7 +59,9 @@ def set_shortcuts(project: VbaFile, attributes: Mapping[str, str]) -> None:
     text = our_modules(project)[OFFERED_IN]
     for name, attribute in attributes.items():
         text = re.sub(
-            rf"(?im)^Public Sub ({name})\(\)\r\n", r"\g<0>Attribute \1" + attribute.replace("\\", r"\\"), text
+            rf"(?im)^Public Sub ({name})\(\)\r?\n",
+            r"\g<0>Attribute \1" + attribute.replace("\\", r"\\"),
+            text,
         )
     project.write(OFFERED_IN, text)
 
@@ -75,9 +78,9 @@ def called(project: VbaFile, name: str) -> str:
 
 
 def qualified(project: VbaFile) -> list[str]:
-    """The functions of VBA's that our modules must name in full."""
+    """The functions of VBA's that our modules must name in full, on lines that Calc runs."""
     code = "".join(our_modules(project).values())
-    return [name for name in _BUILT_IN if re.search(rf"\bVBA\.{name}\b", code)]
+    return [name for name in _BUILT_IN if name not in _EXCEL_ONLY and re.search(rf"\bVBA\.{name}\b", code)]
 
 
 def retire_make_move(project: VbaFile) -> dict[str, str]:

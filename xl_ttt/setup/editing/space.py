@@ -123,15 +123,12 @@ class Space:
             yield from map(self._sheet.area, rule.get("sqref", "").split())
 
     def _controls(self) -> Iterator[Drawn]:
-        """These are in VML, which Excel does not always write as sound XML."""
-        part = self._draft.legacy_drawing(self._board.sheet)
-        for control in _CONTROL.findall(self._draft.package.read_bytes(part)) if part else ():
+        for control in controls_on(self._draft, self._board.sheet):
             if anchor := re.search(rb"Anchor>([\d\s,-]+)<", control):
                 left, inset, top, _, right, across, bottom, down = map(int, anchor[1].split(b","))
-                macro = re.search(rb"FmlaMacro>([^<]*)<", control)
                 cells = self._between(top, left, bottom - (down <= 0), right - (across <= 0))
                 width = sum(map(self.width, range(left + 1, min(right, LAST_COLUMN) + 1))) + across - inset
-                yield Drawn(cells, _own_macro(macro[1].decode("latin-1")) if macro else "", inset, width)
+                yield Drawn(cells, macro_of(control), inset, width)
 
     def _shapes(self) -> Iterator[Drawn]:
         for part in self._draft.linked(self._draft.host.part_of(self._board.sheet), "drawing"):
@@ -156,6 +153,17 @@ class Space:
     def _between(self, top: int, left: int, bottom: int, right: int) -> Area:
         """A drawing counts from 0."""
         return Area(self._board.sheet, top + 1, left + 1, max(1, bottom - top + 1), max(1, right - left + 1))
+
+
+def controls_on(draft: Draft, sheet: str) -> list[bytes]:
+    """A sheet's buttons and the like. These are in VML, which Excel does not always write as sound XML."""
+    part = draft.legacy_drawing(sheet)
+    return _CONTROL.findall(draft.package.read_bytes(part)) if part else []
+
+
+def macro_of(control: bytes) -> str:
+    macro = re.search(rb"FmlaMacro>([^<]*)<", control)
+    return _own_macro(macro[1].decode(errors="replace")) if macro else ""
 
 
 def _span(size: Callable[[int], int], first: int, pixels: float, last: int) -> int:
