@@ -20,6 +20,7 @@ __all__ = [
     "Refusal",
     "analyse",
     "best_move",
+    "make_move",
     "match",
     "round_robin",
 ]
@@ -38,6 +39,34 @@ def __getattr__(name: str) -> object:
     return getattr(__import__(_IMPORTED_ON_USE[name], fromlist=[name]), name)
 
 
+def make_move(
+    book: object = None,
+    *,
+    sheet: str | None = None,
+    square: int | str | None = None,
+    player: str | None = None,
+) -> Analysis | None:
+    """Press Make Move: read Grid and NumSim, search, write each move's win rate, and place the move.
+
+    Args:
+        book: An openpyxl Workbook, which is changed in memory; an xlwings Book; or the path of a workbook
+            or a game file, which is saved in place. If not given, the workbook that called RunPython.
+        sheet: The sheet to play on, where several have a Grid.
+        square: The human's move, to play first: a number, or a name such as "h8".
+        player: The side that the computer plays, in place of the setting Computer.
+
+    Returns:
+        The search behind the computer's move, or None if the game is over and it made none. Whatever had
+        to be left undone, such as writing over someone's own cells, is reported as a warning.
+
+    Raises:
+        Refusal: A ValueError that names the cell or the argument that is wrong. Nothing has changed.
+    """
+    from xl_ttt.hosts.any_book import make_move_in  # most programs never need the workbook's layers
+
+    return make_move_in(book, sheet, square, player)
+
+
 def analyse(
     board: Board | Position,
     iterations: int = DEFAULT_SIMULATIONS,
@@ -54,7 +83,8 @@ def analyse(
     """Search a board, and return the move to play with the figures for every legal square.
 
     Args:
-        board: Rows of "X", "O" and " ", text such as "XO./.X./...", or a Position.
+        board: Rows of "X", "O" and " ", text such as "XO./.X./...", openpyxl's cells, an xlwings Range,
+            or a Position.
         iterations: How many simulations to run.
         player: The side to move when the marks are equal; X if not given.
         engine: "mcts", "uct", "flat", "alphabeta", a name that has been registered, or a function of

@@ -14,6 +14,7 @@ from unittest import mock
 import openpyxl
 import xlwings as xw
 from openpyxl.utils import range_boundaries
+from openpyxl.workbook.defined_name import DefinedName
 from xlwings import base_classes
 
 from tests.hosts.books import quoted, reference
@@ -60,7 +61,7 @@ class HeadlessExcel(base_classes.Book):
         """Make this the workbook that `xlwings.Book.caller()` finds."""
         xw.Book(impl=self).set_mock_caller()
         try:
-            with mock.patch("xl_ttt.hosts.excel.workbook._on_mac", return_value=self.mac):
+            with mock.patch("xl_ttt.hosts.xlwings_book._on_mac", return_value=self.mac):
                 yield self
         finally:
             del xw.Book._mock_caller
@@ -117,10 +118,10 @@ class Native:
 
 
 class Names(base_classes.Names):
-    def __init__(self, excel):
-        self.excel = excel
-        self.defined = list(excel.workbook.defined_names.items())
-        for sheet in excel.workbook:
+    def __init__(self, excel, worksheet=None):
+        self.excel, self.worksheet = excel, worksheet
+        self.defined = [] if worksheet else list(excel.workbook.defined_names.items())
+        for sheet in [worksheet] if worksheet else excel.workbook:
             prefix = sheet.title if sheet.title.isalnum() else quoted(sheet.title)
             self.defined += [(f"{prefix}!{name}", defined) for name, defined in sheet.defined_names.items()]
 
@@ -128,12 +129,19 @@ class Names(base_classes.Names):
         return self.excel.call("Names.Count", len(self.defined))
 
     def __call__(self, number):
-        return self.excel.call("Names.Item", Name(self.excel, *self.defined[number - 1]))
+        return self.excel.call("Names.Item", Name(self.excel, *self.defined[number - 1], self.worksheet))
+
+    def add(self, name, refers_to):
+        self.excel.call("Names.Add")
+        self.worksheet.defined_names.add(DefinedName(name, attr_text=refers_to.removeprefix("=")))
 
 
 class Name(base_classes.Name):
-    def __init__(self, excel, spelling, defined):
-        self.excel, self.spelling, self.defined = excel, spelling, defined
+    def __init__(self, excel, spelling, defined, worksheet):
+        self.excel, self.spelling, self.defined, self.worksheet = excel, spelling, defined, worksheet
+
+    def delete(self):
+        del self.worksheet.defined_names[self.excel.call("Name.Delete", self.defined.name)]
 
     @property
     def name(self):
@@ -171,6 +179,10 @@ class Sheet(base_classes.Sheet):
     @property
     def name(self):
         return self.excel.call("Worksheet.Name", self.worksheet.title)
+
+    @property
+    def names(self):
+        return self.excel.call("Names", Names(self.excel, self.worksheet))
 
     @property
     def tables(self):

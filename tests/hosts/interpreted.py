@@ -150,12 +150,19 @@ class InterpretedExcel:
         self.udf_calls.append(function)
         rows = getattr(excel, function)(*map(_through_com, _plain(arguments)))
         if len(rows) == 1:
-            return rows[0][0]
+            return rows[0][0] if len(rows[0]) == 1 else _flat_array(rows[0])
         array = VBAArray([(0, len(rows) - 1), (0, len(rows[0]) - 1)])
         for down, row in enumerate(rows):
             for across, value in enumerate(row):
                 array.set([down, across], value)
         return array
+
+
+def _flat_array(values):
+    array = VBAArray([(0, len(values) - 1)])
+    for index, value in enumerate(values):
+        array.set([index], value)
+    return array
 
 
 def _through_com(value):

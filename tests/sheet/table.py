@@ -45,6 +45,9 @@ class Table:
     def press(self, action="make_move", square=None, **options):
         outcome = perform(Press(action, self.sheet, square, **options), self.host)
         self.host.apply(outcome.writes)
+        if outcome.record:
+            kept = [name for name in self.host.defined_names if name[::2] != outcome.record[::2]]
+            self.host.defined_names = [*kept, outcome.record]
         return outcome
 
     def area(self, name):

@@ -11,7 +11,7 @@ from xl_ttt.sheet.marks import COUNTERS, as_mark, numbered
 
 @pytest.mark.parametrize("value", [0, 0.0, "0", " ０ "])
 def test_the_digit_zero_gets_its_own_advice(value):
-    with pytest.raises(Refusal, match=r"B2 holds the digit 0: .*letter O.*link to an empty cell"):
+    with pytest.raises(Refusal, match=r"B2 holds the digit 0: .*letter O.*=Grid&" ""):
         as_mark(value, "B2")
 
 

@@ -7,8 +7,8 @@ from xl_ttt.builder.styles import CENTRED, COLUMN_HEAD, LEFT, NOTE, ROW, WRAPPED
 from xl_ttt.cells.values import OneOf
 from xl_ttt.game.settings import Setting
 from xl_ttt.rules import TIC_TAC_TOE, Shape
-from xl_ttt.search import search
-from xl_ttt.sheet import inputs, names
+from xl_ttt.sheet import names
+from xl_ttt.sheet.functions import answer
 from xl_ttt.sheet.scope import Scope
 
 _SQUARE = 70
@@ -62,8 +62,8 @@ def _board_and_buttons(page: Page) -> None:
 
 
 def _live_formula(page: Page) -> None:
-    def best_move() -> int | str:
-        return search(inputs.read_game(Scope(page.host, page.title))[1].game.position).move or ""
+    def best_move() -> str | float:
+        return answer("BESTMOVE", Scope(page.host, page.title))[0][0]
 
     page.put("B6", "A best move from here")
     page.formula("D6", "=BESTMOVE(Grid)", best_move, styles.RESULT | {"shrink": True})

@@ -29,8 +29,8 @@ SECTIONS = {
         "The score": "Each finished game counts once, by its last ending. Delete the three numbers to start "
         "again from 0.",
         "Formulas": "=BESTMOVE(Grid) gives a best square for the side whose turn it is, =GAMESTATUS(Grid) "
-        "the state of the game, and =WINRATEMAP(Grid) every win rate. Excel may show =@BESTMOVE(Grid): "
-        "the @ only says that the formula gives one value.",
+        "the state of the game, =WINRATEMAP(Grid) every win rate, and =MOVETABLE(Grid) the moves, best "
+        "first. Excel may show =@BESTMOVE(Grid): the @ only says that the formula gives one value.",
     },
     "Levels": {
         "Easy": "Takes a win and blocks one, and usually stops an open three, but sees no fork coming. "

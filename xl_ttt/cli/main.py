@@ -2,7 +2,7 @@
 
 import io
 import sys
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -30,6 +30,16 @@ for command in (play, new, add, move, analyse, review, export, match, brain, doc
     # Board text may begin with "-" for an empty square, which must not be taken for an option.
     app.command(context_settings={"ignore_unknown_options": command in (analyse, review, export)})(command)
 app.add_typer(engine, name="engine")
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    if version:
+        from importlib import metadata  # slow to import
+
+        print(f"xl-ttt {metadata.version('xl-ttt')}")
+        raise typer.Exit
+
 
 # Typer does not export this class, and its versions keep it in different modules.
 _UsageError: type[Any] = typer.BadParameter.__bases__[0]

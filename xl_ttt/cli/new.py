@@ -115,9 +115,9 @@ def _from_workbook(old: Path, sheet: str | None) -> _Start:
     """A fault in the main game is refused. Any other game that has one stays behind, and is named."""
     from xl_ttt.builder.workbook import OTHER_SHEETS, free_title
     from xl_ttt.hosts.file import open_workbook
-    from xl_ttt.setup.editing.game import LOG_SHEET
     from xl_ttt.setup.game_file import is_lite
     from xl_ttt.sheet.carry_over import carry_over
+    from xl_ttt.sheet.ownership import LOG_SHEET
     from xl_ttt.sheet.scope import game_sheets, main_sheet
 
     with open_workbook(old) as host:

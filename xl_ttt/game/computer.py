@@ -38,26 +38,29 @@ class Computer(NamedTuple):
         return self.side in (player, "Both")
 
     def analyse(
-        self, position: Position, progress: Progress | None = None, *, move_only: bool = False
+        self, position: Position, progress: Progress | None = None, *, to_move: bool = False
     ) -> Analysis:
+        """A search `to_move` is only as long as the level allows, and ends once the move is settled."""
+        most = level_for(self.level, position).simulations if to_move else self.simulations
         return search(
             position,
-            self.simulations,
+            min(self.simulations, most),
             engine=self.engine,
             seed=self.seed,
             seconds=self.seconds,
             progress=progress,
-            move_only=move_only,
+            move_only=to_move,
         )
 
-    def move(self, position: Position, progress: Progress | None = None) -> tuple[int, Analysis]:
-        """The square that it takes at its level, and the search that it made."""
-        level = level_for(self.level, position)
-        searcher = self._replace(simulations=min(self.simulations, level.simulations))
-        analysis = searcher.analyse(position, progress, move_only=True)
+    def choose(self, position: Position, analysis: Analysis) -> int:
+        """The square that it takes at its level."""
         # The board joins the seed, or a seeded game would be careless on every move or on none.
         rng = Random(None if self.seed is None else f"{self.seed} {position.marks}")
-        return level.choose(position, analysis, rng), analysis
+        return level_for(self.level, position).choose(position, analysis, rng)
+
+    def move(self, position: Position) -> tuple[int, Analysis]:
+        analysis = self.analyse(position, to_move=True)
+        return self.choose(position, analysis), analysis
 
 
 def move_at_level(level: str, position: Position, rng: Random, seconds: float | None = None) -> int:

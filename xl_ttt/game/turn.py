@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game
 from xl_ttt.game.wording import advice, name_square, sentence
-from xl_ttt.rules import TIC_TAC_TOE, Position, Refusal, Shape
-from xl_ttt.search import Progress, search
+from xl_ttt.rules import Position, Refusal, Shape
+from xl_ttt.search import Progress
 from xl_ttt.search.analysis import Analysis, expected
 
 X_OPENS = "Under renju X opens, since its limits make up for the first move"
@@ -70,13 +70,19 @@ class Turn(NamedTuple):
         return self._then(game, f"you played {self.name(square, position.shape)}")
 
     def reply(self, progress: Progress | None = None) -> "Turn":
-        """The computer's move."""
-        position = self.game.position
+        """The computer's search and move."""
+        return self.answer(self.computer.analyse(self.position_to_answer(), progress, to_move=True))
+
+    def position_to_answer(self) -> Position:
         if self.whose == "you":
-            raise Refusal(
-                f"It is your turn: put an {position.player} in an empty square, then press Make Move."
-            )
-        square, analysis = self.computer.move(self._unfinished(), progress)
+            mark = self.game.position.player
+            raise Refusal(f"It is your turn: put an {mark} in an empty square, then press Make Move.")
+        return self._unfinished()
+
+    def answer(self, analysis: Analysis) -> "Turn":
+        """The computer's move, which its level chooses from its search."""
+        position = self.game.position
+        square = self.computer.choose(position, analysis)
         thought = Thought(position, analysis, square, _is_slip(analysis, square))
         played = f"{position.player} played {self.name(square, position.shape)}"
         news = f"{self.news} and {played}" if self.news else played
@@ -84,7 +90,8 @@ class Turn(NamedTuple):
 
     def hint(self, progress: Progress | None = None) -> "Turn":
         position = self._unfinished()
-        analysis = _as_the_formula_would(position, self.computer.analyse(position, progress))
+        # A blank Seed is 0 to a formula, and a hint should agree with =BESTMOVE(Grid).
+        analysis = self.computer._replace(seed=self.computer.seed or 0).analyse(position, progress)
         square = analysis.ranking[0]
         news = f"hint for {position.player}: {advice(position, analysis, square, self.name)}"
         return self._then(self.game, news, Thought(position, analysis, square))
@@ -94,13 +101,13 @@ class Turn(NamedTuple):
         squares = (self.name(move.square, shape) for move in self.game.log[len(game.log) :])
         return self._then(game, f"took back {' and '.join(squares)}")
 
-    def status(self, *notes: str, thinking: bool = False) -> str:
+    def status(self, *, thinking: bool = False) -> str:
         """One sentence. `thinking` says that the host goes on to the computer's move unasked."""
         position = self.game.position
         if self.advised:
-            return sentence(self.news, *notes)  # a hint already says whose turn it is
+            return sentence(self.news)  # a hint already says whose turn it is
         if position.winner and not self.computer.plays(position.winner):
-            return f"{sentence(self.news) if self.news else ''} {sentence('you win', *notes)}".lstrip()
+            return f"{sentence(self.news) if self.news else ''} You win.".lstrip()
         if position.finished:
             what_next = f"{position.winner} wins" if position.winner else "the game is a draw"
         elif thinking:
@@ -109,7 +116,7 @@ class Turn(NamedTuple):
             what_next = f"press Make Move for {position.player}'s move"
         else:
             what_next = f"it is your turn, as {position.player}"
-        return sentence(self.news, what_next, *notes)
+        return sentence(self.news, what_next)
 
     def _then(self, game: Game, news: str, thought: Thought | None = None) -> "Turn":
         return self._replace(game=game, news=news, thought=thought)
@@ -124,15 +131,3 @@ def _is_slip(analysis: Analysis, square: int) -> bool:
     """Only a proof counts: a lower level's few simulations cannot tell two unproven moves apart."""
     played, best = analysis.of(square), analysis.of(analysis.ranking[0])
     return played.verdict is not None and expected(best) - expected(played) >= _SLIP
-
-
-def _as_the_formula_would(position: Position, analysis: Analysis) -> Analysis:
-    """Among equally good squares, put first the one that =BESTMOVE(Grid) shows beside the 3x3 board."""
-    if position.shape != TIC_TAC_TOE:
-        return analysis
-    usual = search(position)
-    best, own = usual.ranking[0], analysis.ranking[0]
-    if best == own or usual.of(best).verdict_text != usual.of(own).verdict_text:
-        return analysis
-    others = (square for square in analysis.ranking if square != best)
-    return analysis._replace(ranking=(best, *others), line=analysis.line and usual.line)

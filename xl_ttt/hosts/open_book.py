@@ -35,6 +35,14 @@ def names_in(book: "xw.Book") -> list[DefinedName]:
     return found
 
 
+def define(book: "xw.Book", record: DefinedName) -> None:
+    """Office.js cannot add a name twice, so any old one goes first."""
+    names = book.sheets[str(record.scope)].names
+    for old in [defined for defined in names if defined.name.rpartition("!")[2] == record.name]:
+        old.delete()
+    names.add(record.name, record.refers_to)
+
+
 def blocks_for(areas: Sequence[Area]) -> list[Area]:
     """Each call to Excel is slow, so a sheet's areas are fetched as one block unless they lie far apart."""
     blocks = []

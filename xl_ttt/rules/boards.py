@@ -15,14 +15,18 @@ class Array(Protocol):
     def __array__(self) -> Any: ...
 
 
-Board = str | Sequence[Sequence[object]] | Array
+class Range(Protocol):
+    raw_value: Any
+
+
+Board = str | Sequence[Sequence[object]] | Array | Range
 
 _CODES = ({0: EMPTY, 1: "X", -1: "O"}, {0: EMPTY, 1: "X", 2: "O"})
 """How a board that is all numbers is read."""
 
 
 def read_board(board: Board) -> tuple[Shape, str]:
-    rows = _rows_of(board.__array__().tolist() if hasattr(board, "__array__") else board)
+    rows = [[getattr(cell, "value", cell) for cell in row] for row in _rows_of(_plain(board))]
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise Refusal(
@@ -37,6 +41,19 @@ def read_board(board: Board) -> tuple[Shape, str]:
     return shape, "".join(
         _mark_of(content, shape.label(square)) for square, content in enumerate(contents, 1)
     )
+
+
+def _plain(board: Any) -> Any:
+    """Arrays, ranges and workbooks are known by their attributes, so that no library is imported."""
+    if any(hasattr(board, name) for name in ("worksheets", "iter_rows", "sheets", "used_range")):
+        raise Refusal(
+            'A workbook or a sheet is no board: give its cells, as in sheet["B3:D5"], or call make_move.'
+        )
+    if hasattr(board, "raw_value"):
+        Shape.of(*board.shape)  # refuses whole columns before their cells are read
+        # xlwings would give #N/A as None, like an empty square, and on a Mac it can say so only by the row.
+        return [row.options(ndim=1, err_to_str=True).value for row in board.rows]
+    return board.__array__().tolist() if hasattr(board, "__array__") else board
 
 
 def _rows_of(board: Any) -> list[list[Any]]:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from xl_ttt.cells.host import Host
 from xl_ttt.game.wording import sentence
 from xl_ttt.rules import Refusal, quoted
-from xl_ttt.sheet import buttons, lab_names, names, stepping
+from xl_ttt.sheet import buttons, lab_names, names, ownership, stepping
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.outcome import Outcome, Press
-from xl_ttt.sheet.ownership import claim_on_status
 from xl_ttt.sheet.scope import Scope
 
 
@@ -45,7 +44,7 @@ def _unknown(batch: Batch, press: Press) -> Outcome:
 
 # The VBA in saved workbooks sends these keys, so none may ever be renamed.
 ACTIONS = {
-    "make_move": Action("Make Move", "MakeMove", buttons.make_move),
+    "make_move": Action("Make Move", "MakeMove", buttons.move),
     "undo": Action("Undo", "UndoMove", buttons.undo),
     "hint": Action("Hint", "ShowHint", buttons.hint),
     "new_game": Action("New Game", "NewGame", buttons.new_game),
@@ -67,7 +66,8 @@ def scope_for(press: Press, host: Host) -> Scope:
 def perform(press: Press, host: Host) -> Outcome:
     """Read the workbook, check it, compute, and return the writes. Bad input is an outcome too."""
     try:
-        return _with_status(action_for(press).run, press, host)
+        batch = _batch_for(press, host)
+        return _finished(action_for(press).run(batch, press), batch, press)
     except Refusal as refusal:
         return refuse(str(refusal), press, host)
 
@@ -76,19 +76,25 @@ def refuse(reason: str, press: Press, host: Host) -> Outcome:
     """An outcome that writes the status at most."""
     refused = Outcome(reason, refused=True)
     try:
-        return _with_status(lambda *_: refused, press, host)
+        return _finished(refused, _batch_for(press, host), press)
     except Refusal:
         return refused
 
 
-def _with_status(run: Callable[[Batch, Press], Outcome], press: Press, host: Host) -> Outcome:
-    panel = action_for(press).panel
-    batch = Batch(scope_for(press, host), panel.inputs)
-    outcome = run(batch, press)
-    status = sentence(outcome.status.removesuffix("."), press.note) if press.note else outcome.status
-    area = batch.scope.usable_area(panel.status)
-    if area and (claim := claim_on_status(batch.scope, area)):
-        note = f"{panel.status} ({area.address}) was left alone, because {claim}"
-        return outcome._replace(status=sentence(status.removesuffix("."), note), writes=batch.writes)
-    shown = batch.put_cell(panel.status, status)
-    return outcome._replace(status=status, writes=batch.writes, status_is_on_sheet=shown)
+def _batch_for(press: Press, host: Host) -> Batch:
+    return Batch(scope_for(press, host), action_for(press).panel.inputs)
+
+
+def _finished(outcome: Outcome, batch: Batch, press: Press) -> Outcome:
+    """Add the status and the record of what was written to the batch, and the batch to the outcome."""
+    scope, panel = batch.scope, action_for(press).panel
+    claim = ownership.left_alone(scope, panel.status)
+    notes = list(dict.fromkeys(filter(None, [*batch.notes, press.note, claim])))
+    status = sentence(outcome.status.removesuffix("."), *notes) if notes else outcome.status
+    is_shown = not claim and batch.put_cell(panel.status, status)
+    record = None
+    if panel == GAME and batch.writes and not ownership.is_from_earlier_add(scope):
+        record = ownership.record_of(scope, ownership.owned(scope), batch.writes)
+    return outcome._replace(
+        status=status, writes=batch.writes, status_is_on_sheet=is_shown, record=record, notes=notes
+    )

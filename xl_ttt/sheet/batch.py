@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from xl_ttt.cells.areas import Area, Plain, Write
 from xl_ttt.rules import Refusal, quoted
+from xl_ttt.sheet import names
 from xl_ttt.sheet.scope import Scope
 
 Rows = Sequence[Sequence[Plain]]
@@ -15,6 +16,8 @@ class Batch:
     def __init__(self, scope: Scope, inputs: Sequence[str]) -> None:
         self.scope = scope
         self.writes: list[Write] = []
+        self.notes: list[str] = []
+        """What the status must add about things that were left undone."""
         self._inputs = {name: area for name in inputs if (area := scope.usable_area(name))}
 
     def obstacle(self, area: Area) -> str | None:
@@ -48,7 +51,9 @@ class Batch:
                 f"The sheet {quoted(area.sheet)} is protected, so {area.address} cannot be written: "
                 "unprotect it or unlock those cells."
             )
-        self.writes.append(Write(area, values))
+        is_marks = names.GRID in self._inputs and area.overlaps(self._inputs[names.GRID])
+        # Marks go first, so that if one is refused, nothing else claims a move that was not made.
+        self.writes.insert(0 if is_marks else len(self.writes), Write(area, values))
 
 
 def _fitted(row: Sequence[Plain], width: int) -> list[Plain]:

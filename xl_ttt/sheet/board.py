@@ -5,9 +5,15 @@ from collections.abc import Mapping
 from xl_ttt.cells.areas import Area, Plain
 from xl_ttt.game.log import Game
 from xl_ttt.rules import EMPTY, Position, Refusal
-from xl_ttt.sheet import figures, names
+from xl_ttt.sheet import figures, memory, names
 from xl_ttt.sheet.batch import Batch, Rows
 from xl_ttt.sheet.marks import COUNTERS, as_mark, is_numbered, numbered
+
+
+def place_marks(batch: Batch, board: Area, before: Game, after: Game) -> None:
+    """Bring the board, the log and the score up to date."""
+    draw(batch, board, after)
+    memory.remember(batch, before, after)
 
 
 def draw(

@@ -19,8 +19,7 @@ Carried = Mapping[str, Sequence[Sequence[Value]]]
 
 def carry_over(host: Host, sheet: str | None = None) -> tuple[Shape, Carried]:
     """One game's shape and contents. Whatever Make Move would refuse is refused here."""
-    if sheet is not None:
-        require_game(host, sheet)
+    require_game(host, sheet)
     scope = Scope(host, sheet)
     _, turn = inputs.read_game(scope, drops=True)
     position = (whole_game(scope, turn.game) or turn.game).position

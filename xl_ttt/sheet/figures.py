@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from xl_ttt.cells.areas import Area, Plain
-from xl_ttt.game.turn import Thought
+from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import count_of, line_of_play, work_done
 from xl_ttt.pictures.labels import heat_labels, label
 from xl_ttt.rules import EMPTY, MAX_SIDE, Position
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
-from xl_ttt.sheet import names
+from xl_ttt.sheet import names, ownership
 from xl_ttt.sheet.batch import Batch, Rows
-from xl_ttt.sheet.ownership import claim_on_original_cells, original_cells
 
 DETAILS_SIZE = (MAX_SIDE**2, 5)  # verdict, simulations, and the shares of wins, draws and losses
 BEST_MOVES_SIZE = (20, 9)  # square, row, column, win rate, and the same details
@@ -18,9 +17,22 @@ BEST_MOVES_SIZE = (20, 9)  # square, row, column, win rate, and the same details
 _LONGEST_BOARD_TEXT = 20
 
 
-def write_figures(batch: Batch, board: Area, thought: Thought, engine: str, slip: str) -> str | None:
-    """Show a search. Return what the status must add if the win rates have nowhere to go."""
-    position, analysis = thought.position, thought.analysis
+def write_win_rates(batch: Batch, board: Area, turn: Turn) -> None:
+    """Fill WinRates from a turn's search, ChosenMove if it moved, and the sheet's other tables."""
+    assert turn.thought
+    position, analysis, square, _ = turn.thought
+    rates = {move.square: move.win_rate for move in analysis.moves}
+    notes = [
+        None if turn.advised else _write_column(batch, names.CHOSEN_MOVE, [square]),
+        _write_column(batch, names.WIN_RATES, [rates.get(each) for each in position.shape.squares]),
+    ]
+    batch.notes += filter(None, notes)
+    _write_tables(batch, board, position, analysis)
+    batch.put_cell(names.LINE, turn.slip_text or line_of_play(position, analysis))
+    batch.put_cell(names.FIGURES_FOR, _caption(position, analysis, turn.computer.engine))
+
+
+def _write_tables(batch: Batch, board: Area, position: Position, analysis: Analysis) -> None:
     by_square = {move.square: move for move in analysis.moves}
     moves = [by_square.get(square) for square in position.shape.squares]
     best = analysis.ranking[: BEST_MOVES_SIZE[0]]
@@ -38,13 +50,10 @@ def write_figures(batch: Batch, board: Area, thought: Thought, engine: str, slip
     batch.put(
         names.BEST_MOVE_LABELS, [[position.shape.name_move(square)] for square in best], BEST_MOVES_SIZE
     )
-    batch.put_cell(names.LINE, slip or line_of_play(position, analysis))
-    batch.put_cell(names.FIGURES_FOR, _caption(position, analysis, engine))
     labels = heat_labels(position.shape, analysis)
     heat = [labels.get(square, mark.strip(EMPTY)) for square, mark in enumerate(position.marks, 1)]
     put_board_shaped(batch, names.HEAT_MAP, board, heat)
     batch.put(names.COLUMN_FIGURES, [_by_column(position, analysis)], (1, MAX_SIDE))
-    return _write_column(batch, names.WIN_RATES, board, [move.win_rate if move else None for move in moves])
 
 
 def clear_figures(batch: Batch, board: Area) -> None:
@@ -55,12 +64,8 @@ def clear_figures(batch: Batch, board: Area) -> None:
     batch.put_cell(names.FIGURES_FOR, "No figures yet: they appear after Make Move or Hint.")
     put_board_shaped(batch, names.HEAT_MAP, board, [])
     batch.put(names.COLUMN_FIGURES, [], (1, MAX_SIDE))
-    _write_column(batch, names.WIN_RATES, board, [None] * (board.rows * board.columns))
-    write_chosen_move(batch, board, None)
-
-
-def write_chosen_move(batch: Batch, board: Area, square: int | None) -> str | None:
-    return _write_column(batch, names.CHOSEN_MOVE, board, [square])
+    _write_column(batch, names.WIN_RATES, [None] * (board.rows * board.columns))
+    _write_column(batch, names.CHOSEN_MOVE, [None])
 
 
 def put_board_shaped(batch: Batch, name: str, board: Area, squares: Sequence[Plain]) -> None:
@@ -72,22 +77,18 @@ def put_board_shaped(batch: Batch, name: str, board: Area, squares: Sequence[Pla
     batch.put(name, rows, (MAX_SIDE, MAX_SIDE))
 
 
-def _write_column(batch: Batch, name: str, board: Area, values: list[Plain]) -> str | None:
+def _write_column(batch: Batch, name: str, values: list[Plain]) -> str | None:
     """Fill ChosenMove or WinRates, or the original's cells in their place, or say what was not done."""
-    if batch.scope.defines(names.NO_FIGURES) and not batch.scope.defines(name):
+    scope = batch.scope
+    if note := ownership.left_alone(scope, name):
+        return note
+    area = ownership.result_areas(scope).get(name)
+    if area is None and scope.defines(name):
+        reason = f"{name} is not one block of cells"
+    elif area is None and scope.defines(names.NO_FIGURES):
         return None
-    area, stand_ins = batch.scope.usable_area(name), original_cells(batch.scope, board)
-    if name in stand_ins and (board.rows, board.columns) == (3, 3):
-        if claim := claim_on_original_cells(batch.scope, board):
-            spared = " and ".join(area.address for area in stand_ins.values())
-            return f"{spared} {'were' if names.WIN_RATES in stand_ins else 'was'} left alone, because {claim}"
-        area = stand_ins[name]
-    if area is None:
-        reason = (
-            f"this board needs a range named {name}"
-            if name in stand_ins
-            else f"{name} is not one block of cells"
-        )
+    elif area is None:
+        reason = f"this board needs a range named {name}"
     elif obstacle := batch.obstacle(area := area.clipped(len(values), 1)):
         reason = obstacle
     elif area.rows < len(values):

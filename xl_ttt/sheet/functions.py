@@ -1,12 +1,12 @@
 """The worksheet functions, and the door through which every host calls one.
 
 The same arguments always give the same answer. A board that is a game's own Grid arrives as that game's
-Scope, since its marks alone do not say who opened, how many in a line win, or what the rule is.
+Scope, since its marks alone do not say who opened, and the answer follows the game's settings.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from xl_ttt.cells.areas import Value
 from xl_ttt.cells.values import Between, OneOf, describe, is_blank
@@ -17,7 +17,7 @@ from xl_ttt.rules import MAX_SIDE, PLAYERS, Position, Refusal, Shape, quoted
 from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS, ENGINES, MAX_EXPLORATION, search
 from xl_ttt.search.analysis import Analysis
 from xl_ttt.sheet import names
-from xl_ttt.sheet.inputs import read_game, read_setting
+from xl_ttt.sheet.inputs import find_board, read_setting, read_turn
 from xl_ttt.sheet.marks import as_mark
 from xl_ttt.sheet.scope import Scope
 
@@ -27,7 +27,7 @@ Board = Argument | Scope
 Rows = list[list[str | float]]
 Result = str | float | Rows
 
-NAMES_READ = (names.GRID, SETTINGS["side"].name, WIN_LENGTH.name, RULE.name, names.MOVE_LOG)
+NAMES_READ = (names.GRID, "NumSim", "Seed", "Computer", WIN_LENGTH.name, RULE.name, names.MOVE_LOG)
 """The names of a game on which an answer depends."""
 
 # A formula is not cut short, as its answer must not depend on the machine. These keep it to
@@ -45,47 +45,31 @@ class _EngineFault(Refusal):
     """Shown in the cell: #VALUE! would not say that time ran out, or where a student's code failed."""
 
 
-def best_move(
-    board: Board,
-    simulations: Argument = None,
-    player: Argument = None,
-    win_length: Argument = None,
-    engine: Argument = None,
-    seed: Argument = None,
-    exploration: Argument = None,
-    rule: Argument = None,
-    *,
-    most_seconds: float | None = None,
-) -> Result:
+def best_move(board: Board, *options: Argument, most_seconds: float | None = None) -> Result:
     """A best square for the side to move, or empty text once the game is over."""
-    position = _position(board, player, win_length, rule)
-    return _analyse(position, simulations, engine, seed, exploration, most_seconds, move_only=True).move or ""
+    return _analyse(board, *options, most_seconds=most_seconds, move_only=True)[1].move or ""
 
 
-def win_rates(
-    board: Board,
-    simulations: Argument = None,
-    player: Argument = None,
-    win_length: Argument = None,
-    engine: Argument = None,
-    seed: Argument = None,
-    exploration: Argument = None,
-    rule: Argument = None,
-    *,
-    most_seconds: float | None = None,
-) -> Result:
+def win_rates(board: Board, *options: Argument, most_seconds: float | None = None) -> Result:
     """Each square's win rate in the board's shape, with empty text where there is none."""
-    position = _position(board, player, win_length, rule)
-    analysis = _analyse(position, simulations, engine, seed, exploration, most_seconds)
-    rates = {move.square: move.win_rate for move in analysis.moves}
-    shape = position.shape
+    shape, analysis = _analyse(board, *options, most_seconds=most_seconds)
+    rates = {move.square: move.win_rate for move in analysis.moves if move.win_rate is not None}
     return [
-        [
-            "" if (rate := rates.get(shape.square_at(row, column))) is None else rate
-            for column in range(shape.columns)
-        ]
+        [rates.get(shape.square_at(row, column), "") for column in range(shape.columns)]
         for row in range(shape.rows)
     ]
+
+
+def move_table(board: Board, *options: Argument, most_seconds: float | None = None) -> Result:
+    """Each legal move's square, win rate, simulations and verdict, best first."""
+    try:
+        _, analysis = _analyse(board, *options, most_seconds=most_seconds)
+    except Refusal as refusal:
+        return str(refusal)
+    return [
+        [move.square, "" if move.win_rate is None else move.win_rate, move.simulations, move.verdict_text]
+        for move in map(analysis.of, analysis.ranking)
+    ] or ""
 
 
 def game_status(
@@ -98,11 +82,26 @@ def game_status(
         return str(refusal)
 
 
+class Function(NamedTuple):
+    run: Callable[..., Result]
+    options: tuple[str, ...] = (
+        "simulations",
+        "player",
+        "win_length",
+        "engine",
+        "seed",
+        "exploration",
+        "rule",
+    )
+    """The arguments that may follow the board."""
+
+
 # The VBA in saved workbooks sends these keys, and each function's arguments in this order.
-FUNCTIONS: dict[str, Callable[..., Result]] = {
-    "BESTMOVE": best_move,
-    "WINRATES": win_rates,
-    "GAMESTATUS": game_status,
+FUNCTIONS = {
+    "BESTMOVE": Function(best_move),
+    "WINRATES": Function(win_rates),
+    "MOVETABLE": Function(move_table),
+    "GAMESTATUS": Function(game_status, ("win_length", "player", "rule")),
 }
 
 
@@ -116,7 +115,7 @@ def rows_of(name: str, *arguments: Board, most_seconds: float | None = None) -> 
 
     A search that needs more than `most_seconds` says so, rather than give a move that depends on the machine.
     """
-    function = partial(FUNCTIONS[name], most_seconds=most_seconds)
+    function = partial(FUNCTIONS[name].run, most_seconds=most_seconds)
     columns = {
         place: argument
         for place, argument in enumerate(arguments)
@@ -161,8 +160,8 @@ def _position(board: Board, player: Argument, win_length: Argument, rule: Argume
     chosen = _read(rule, "rule", RULE.kind)
     if isinstance(board, Scope):
         computer = Computer(read_setting(board, SETTINGS["side"], Computer().side))
-        position = read_game(board, computer=computer, win_length=length, rule=chosen)[1].game.position
-        return Position.read(position, side)
+        turn = read_turn(board, find_board(board), computer, win_length=length, rule=chosen)
+        return Position.read(turn.game.position, side)
     if isinstance(board, list) and sum(map(len, board)) > 1:
         return Position.read(_marks(board), side, length, rule=chosen)
     text = _single(board, "board")
@@ -188,19 +187,23 @@ def _marks(rows: Sequence[Sequence[Value]]) -> list[list[str]]:
 
 
 def _analyse(
-    position: Position,
-    simulations: Argument,
-    engine: Argument,
-    seed: Argument,
-    exploration: Argument,
-    most_seconds: float | None,
+    board: Board,
+    simulations: Argument = None,
+    player: Argument = None,
+    win_length: Argument = None,
+    engine: Argument = None,
+    seed: Argument = None,
+    exploration: Argument = None,
+    rule: Argument = None,
     *,
+    most_seconds: float | None,
     move_only: bool = False,
-) -> Analysis:
+) -> tuple[Shape, Analysis]:
+    position = _position(board, player, win_length, rule)
     usual, most = next(budget for squares, *budget in BUDGETS if position.shape.size <= squares)
-    count = min(_read(simulations, "simulations", SETTINGS["simulations"].kind) or usual, most)
+    count = min(_given_or_set(simulations, "simulations", board) or usual, most)
     name = _read(engine, "engine", SETTINGS["engine"].kind) or DEFAULT_ENGINE
-    start = _read(seed, "seed", SETTINGS["seed"].kind) or 0
+    start = _given_or_set(seed, "seed", board) or 0
     constant = _read(exploration, "exploration", Between(0, MAX_EXPLORATION, whole=False))
     seconds = most_seconds if name in ENGINES else SECONDS_FOR_OWN_ENGINE
     try:
@@ -219,12 +222,20 @@ def _analyse(
         raise _EngineFault(
             f"The engine {quoted(name)} needs over {seconds} s for this: ask for fewer simulations."
         )
-    return analysis
+    return position.shape, analysis
+
+
+def _given_or_set(argument: Argument, name: str, board: Board) -> Any:
+    """An argument that is left out follows the setting of the game, if the board is a game's."""
+    given = _read(argument, name, SETTINGS[name].kind)
+    return read_setting(board, SETTINGS[name]) if given is None and isinstance(board, Scope) else given
 
 
 def _read(argument: Argument, name: str, kind: OneOf | Between) -> Any:
     """An optional argument, read as the setting of that kind would be, or None."""
     value = _single(argument, name)
+    if isinstance(kind, Between) and kind.whole and isinstance(value, float) and 1 <= value <= kind.highest:
+        value = int(value)  # as Excel's own functions treat a count such as 10^2.5
     return None if is_blank(value) else kind.read(value, name)
 
 

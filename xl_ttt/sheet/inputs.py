@@ -7,7 +7,7 @@ from xl_ttt.cells.areas import Area
 from xl_ttt.cells.values import is_blank
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game, Move
-from xl_ttt.game.settings import RULE, WIN_LENGTH, Setting, computer_from
+from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting, computer_from
 from xl_ttt.game.turn import X_OPENS, Turn
 from xl_ttt.rules import (
     EMPTY,
@@ -20,28 +20,35 @@ from xl_ttt.rules import (
     Shape,
     read_rule,
 )
+from xl_ttt.rules.moves import read_move
 from xl_ttt.sheet import names
 from xl_ttt.sheet.marks import as_mark
 from xl_ttt.sheet.memory import read_log
+from xl_ttt.sheet.outcome import Press
 from xl_ttt.sheet.scope import Scope
 
 
-def read_game(
+def read_game(scope: Scope, press: Press | None = None, **options: Any) -> tuple[Area, Turn]:
+    """Where the board is, and the game on it. The options are those of `read_turn`."""
+    board = find_board(scope)
+    return board, read_turn(scope, board, read_computer(scope, press), **options)
+
+
+def read_turn(
     scope: Scope,
+    board: Area,
+    computer: Computer,
     *,
     human_acts: bool = False,
-    computer: Computer | None = None,
     win_length: int | None = None,
     rule: str | None = None,
     drops: bool = False,
-) -> tuple[Area, Turn]:
-    """Where the board is, and the game on it. What is given is not read from the sheet.
+) -> Turn:
+    """The game on a board. A win length or a rule that is given is not read from the sheet.
 
     Where the log leaves the turn open, it is the turn of whoever acts. With `drops`, a mark that has just
     been typed is read where the rule would land it.
     """
-    computer = computer or read_computer(scope)
-    board = find_board(scope)
     shape, marks, log = (
         _read_shape(scope, board, win_length, rule),
         _read_marks(scope, board),
@@ -56,7 +63,24 @@ def read_game(
     turn = Turn(game, computer)
     if shape != TIC_TAC_TOE and not scope.defines(names.MOVE_LABELS):
         turn = turn._replace(name=partial(_name_with_cell, board))
-    return board, turn
+    return turn
+
+
+def with_square(turn: Turn, board: Area, square: int | str | Area | None) -> Turn:
+    """The turn once the human has played this square, if there is one and the game goes on."""
+    if square is None or turn.whose == "nobody":
+        return turn
+    return turn.play(square_number(square, board, turn.game.position.shape))
+
+
+def square_number(square: int | str | Area, board: Area, shape: Shape) -> int:
+    if isinstance(square, int):
+        return square
+    if isinstance(square, str):
+        return read_move(square, shape)
+    if not square.overlaps(board):
+        raise Refusal(f"{square.address} is not on the board, which is {board.address}.")
+    return shape.square_at(square.row - board.row, square.column - board.column)
 
 
 def _read_shape(scope: Scope, board: Area, win_length: int | None, rule: str | None) -> Shape:
@@ -112,8 +136,17 @@ def read_setting(scope: Scope, setting: Setting, default: object = None) -> Any:
     return default if is_blank(value) else setting.kind.read(value, where)
 
 
-def read_computer(scope: Scope) -> Computer:
-    return computer_from(partial(read_setting, scope), Computer())
+def read_computer(scope: Scope, press: Press | None = None, **given: Any) -> Computer:
+    """The settings, within the limits of the press. One that is `given` is not read from the sheet."""
+    if press and press.player:
+        given["side"] = press.player
+    known = [SETTINGS[field] for field in given]
+    computer = computer_from(
+        lambda each: None if each in known else read_setting(scope, each), Computer(**given)
+    )
+    return computer._replace(
+        seconds=min(computer.seconds, (press and press.most_seconds) or computer.seconds)
+    )
 
 
 def find_board(scope: Scope, name: str = names.GRID) -> Area:

@@ -22,7 +22,7 @@ def as_mark(value: Value, where: str) -> str:
     if value is not False and (visible(value) == "0" if isinstance(value, str) else value == 0):
         raise Refusal(
             f"{where} holds the digit 0: type the letter O if you meant that, "
-            "or clear it if it is a link to an empty cell."
+            'or link a board with =Grid&"" to keep its blanks.'
         )
     raise refusal_of(value, where, "a square must be X, O or empty")
 

@@ -32,6 +32,18 @@ def read_log(scope: Scope) -> list[Move]:
     return log
 
 
+def remember(batch: Batch, before: Game, after: Game, *, undoing: bool = False) -> None:
+    """Write the log and the score of a game that has gone on, or been undone."""
+    write_log(batch, after)
+    keep_score(batch, before, after, undoing=undoing)
+    batch.put_cell(names.SHOWN, None)
+    if (log := batch.scope.usable_area(names.MOVE_LOG)) and len(after.log) > log.rows:
+        room = count_of(log.rows, "move")
+        batch.notes.append(
+            f"{names.MOVE_LOG} has room for only {room}, so the order of later ones is not kept"
+        )
+
+
 def write_log(batch: Batch, game: Game | None) -> None:
     batch.put(names.MOVE_LOG, game.log if game else [], LOG_SIZE)
     labels = [[game.position.shape.name_move(move.square)] for move in game.log] if game else []

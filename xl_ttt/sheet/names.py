@@ -8,7 +8,10 @@ CHOSEN_MOVE = "ChosenMove"
 WIN_RATES = "WinRates"
 STATUS = "Status"
 
-# These carry a prefix so that a move never overwrites someone's own "Score" or "Review".
+PREFIX = "ttt_"
+"""With it, a name of PLAIN takes the plain one's place, as ttt_Level does. If it is FALSE, it hides it."""
+
+# These always carry it, so that a move never overwrites someone's own "Score" or "Review".
 MOVE_LOG = "ttt_MoveLog"
 SCORE = "ttt_Score"
 SCORED_AS = "ttt_ScoredAs"
@@ -29,12 +32,12 @@ MISTAKES = "ttt_Mistakes"
 SHOW_BEST = "ttt_ShowBest"  # only the sheet's own formatting reads it
 NO_FIGURES = "ttt_NoFigures"
 """A game that has this name goes without ChosenMove and WinRates where they are absent."""
+RECORD = "ttt_Written"
+"""A constant: checksums of what the game last wrote in Status, ChosenMove and WinRates."""
 SECOND_GAME = "ttt_SecondGame"
 """A sheet that has this name of its own is played only when it is asked for."""
 
-SETTINGS = tuple(
-    setting.name for setting in (*settings.SETTINGS.values(), settings.WIN_LENGTH, settings.RULE)
-)
+SETTINGS = {each.name: each for each in (*settings.SETTINGS.values(), settings.WIN_LENGTH, settings.RULE)}
 GAME_INPUTS = (GRID, *SETTINGS)
 GAME_MEMORY = (MOVE_LOG, SCORE, SCORED_AS, SHOWN, MISTAKES)
 GAME_OUTPUTS = (
@@ -43,7 +46,13 @@ GAME_OUTPUTS = (
 )  # fmt: skip
 GAME = (*GAME_INPUTS, *GAME_MEMORY, *GAME_OUTPUTS)
 
-_OURS = {name.casefold() for name in (*GAME, *LAB, SHOW_BEST, NO_FIGURES, SECOND_GAME)}
+PLAIN = (*SETTINGS, STATUS, CHOSEN_MOVE, WIN_RATES)
+"""A workbook may well use one of these for something else."""
+
+_OURS = {
+    name.casefold()
+    for name in (*GAME, *LAB, *(PREFIX + name for name in PLAIN), SHOW_BEST, NO_FIGURES, RECORD, SECOND_GAME)
+}
 
 
 def is_ours(name: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from xl_ttt.cells.areas import Area, Write
 from xl_ttt.cells.host import DefinedName
 from xl_ttt.rules import Position
+from xl_ttt.search import Progress
 from xl_ttt.search.analysis import Analysis
 
 
@@ -31,6 +32,10 @@ class Press(NamedTuple):
     player: str | None = None
     """The side that the computer plays, in place of the setting Computer."""
 
+    def progress_of(self, simulations: int) -> Progress | None:
+        report = self.progress
+        return report and (lambda done: report(done, simulations))
+
 
 class Outcome(NamedTuple):
     status: str
@@ -48,4 +53,6 @@ class Outcome(NamedTuple):
     unfinished: bool = False
     """A slow search or review is to come. The writes show the marks so far, and say what is under way."""
     record: DefinedName | None = None
-    """A hidden name of one sheet, for the host to define after the writes. See `ownership`."""
+    """A name of one sheet, for the host to define after the writes. See `ownership`."""
+    notes: Sequence[str] = ()
+    """The clauses of the status that say what was left undone."""

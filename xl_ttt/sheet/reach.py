@@ -1,5 +1,7 @@
 """The cells that an action will read, so that a host can fetch them together."""
 
+from contextlib import suppress
+
 from xl_ttt.cells.areas import Area
 from xl_ttt.cells.host import MOST_COLUMNS, MOST_ROWS, Host
 from xl_ttt.rules import Refusal
@@ -20,3 +22,9 @@ def areas_for(press: Press, host: Host) -> list[Area]:
     if board := areas.get(names.GRID):
         found += original_cells(scope, board).values()
     return found
+
+
+def board_for(press: Press, host: Host) -> Area | None:
+    with suppress(Refusal):
+        return scope_for(press, host).usable_area(action_for(press).panel.board)
+    return None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from xl_ttt.game.log import Game
-from xl_ttt.rules import MAX_SIDE
+from xl_ttt.rules import MAX_SIDE, TIC_TAC_TOE
 from xl_ttt.sheet import memory, names
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.outcome import Press
@@ -30,6 +30,19 @@ def is_reviewed(scope: Scope, game: Game) -> bool:
 
 def is_under_way(scope: Scope) -> bool:
     return memory.value_of(scope, names.REVIEW) == UNDER_WAY
+
+
+def keep_up(batch: Batch, press: Press, game: Game) -> bool:
+    """Review a game that has ended, and clear the review of any other. Say whether it waits for a press."""
+    if is_reviewed(batch.scope, game):
+        return False
+    is_due = game.position.finished and batch.scope.usable_area(names.REVIEW) is not None
+    waits = is_due and press.defers_review and game.position.shape != TIC_TAC_TOE
+    if is_due and not waits:
+        write(batch, game, press)
+    else:
+        clear(batch, under_way=waits)
+    return waits
 
 
 def clear(batch: Batch, *, under_way: bool = False) -> None:

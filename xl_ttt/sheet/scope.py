@@ -32,8 +32,13 @@ class Scope:
         self._names = {
             key: name
             for key, name in shared.items()
-            if not other_games or key in _INPUTS or _fold(_sheet_of(name)) not in other_games
+            if not other_games or _plain(key) in _INPUTS or _fold(_sheet_of(name)) not in other_games
         } | own
+        for key, name in list(self._names.items()):
+            if key != _plain(key):
+                self._names[_plain(key)] = name
+                if constant_of(name.refers_to) is False:
+                    del self._names[_plain(key)]
 
     def defines(self, name: str) -> bool:
         return name.casefold() in self._names
@@ -85,15 +90,19 @@ def main_sheet(host: Host) -> str | None:
     return next(iter(_homes(boards).values()), None)
 
 
-def require_game(host: Host, sheet: str) -> None:
+def require_game(host: Host, sheet: str | None) -> None:
     """Refuse a sheet that was asked for by name and has no game. A button, by contrast, may be anywhere."""
     homes = game_sheets(host)
-    if homes and _fold(sheet) not in map(_fold, homes):
+    if sheet is not None and homes and _fold(sheet) not in map(_fold, homes):
         raise Refusal(f"The sheet {quoted(sheet)} has no {names.GRID}: choose {listed(homes, 'or')}.")
 
 
 def _called(wanted: str, defined: list[DefinedName]) -> list[DefinedName]:
     return [name for name in defined if name.name.casefold() == wanted.casefold()]
+
+
+def _plain(key: str) -> str:
+    return key.removeprefix(names.PREFIX)
 
 
 def _fold(sheet: str | None) -> str:

@@ -41,13 +41,19 @@ def next_mistake(batch: Batch, press: Press) -> Outcome:
     return _show(batch, board, turn, whole, (later or mistakes)[0].number - 1, mistakes)
 
 
-def to_mark(batch: Batch, game: Game, square: int) -> Outcome | None:
+def to_mark(batch: Batch, press: Press) -> Outcome | None:
     """Go back to the move of a numbered mark that was double-clicked, unless that click is a move itself."""
-    shape, marks, _ = game.position
-    if memory.read_shown(batch.scope) is None or shape.landing(marks, square) != square:
+    if not isinstance(press.square, Area) or memory.read_shown(batch.scope) is None:
         return None
-    squares = [move.square for move in game.log]
-    return _step(batch, squares.index(square) + 1 - len(squares)) if square in squares else None
+    board, turn = inputs.read_game(batch.scope, human_acts=True, drops=True)
+    shape, marks, _ = turn.game.position
+    square, squares = (
+        inputs.square_number(press.square, board, shape),
+        [move.square for move in turn.game.log],
+    )
+    if square not in squares or shape.landing(marks, square) != square:
+        return None
+    return _step(batch, squares.index(square) + 1 - len(squares))
 
 
 def whole_game(scope: Scope, shown: Game) -> Game | None:

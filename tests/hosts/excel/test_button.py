@@ -15,8 +15,8 @@ from tests.hosts.books import (
 from tests.hosts.headless import HeadlessExcel
 from xl_ttt.cells.areas import Area, Write
 from xl_ttt.hosts import excel
-from xl_ttt.hosts.excel import button
-from xl_ttt.hosts.excel.workbook import ExcelHost
+from xl_ttt.hosts.xlwings_book import ExcelHost
+from xl_ttt.sheet.outcome import Outcome
 from xl_ttt.sheet.scope import Scope
 
 
@@ -147,28 +147,28 @@ def test_a_move_that_excel_does_not_take_is_reported_and_nothing_else_is_written
 
 def test_no_move_is_written_on_a_board_that_changed_during_the_search(open_book, monkeypatch):
     headless = open_book(X_TO_WIN)
-    perform = button.perform
+    perform = excel.perform
 
     def perform_while_the_player_types(request, host):
         outcome = perform(request, host)
         headless.workbook.active["D2"] = "O"
         return outcome
 
-    monkeypatch.setattr(button, "perform", perform_while_the_player_types)
+    monkeypatch.setattr(excel, "perform", perform_while_the_player_types)
     assert "changed while Python was thinking" in press(headless)
     assert board(headless) == "XXO/OO./..."
 
 
 def test_on_a_large_board_the_mark_is_written_before_the_search_and_formulas_wait(open_book, monkeypatch):
     headless = open_book(names=PLAIN_NAMES | {"Grid": "B2:E5"}, change=lambda _, sheet: sheet.write("F2", 50))
-    perform, seen = button.perform, []
+    perform, seen = excel.perform, []
 
     def look_and_perform(request, host):
         sheet = headless.workbook.active
         seen.append((sheet["B2"].value, sheet["F1"].value, headless.application.calculation))
         return perform(request, host)
 
-    monkeypatch.setattr(button, "perform", look_and_perform)
+    monkeypatch.setattr(excel, "perform", look_and_perform)
     assert "your turn" in press(headless, row=2, column=2)
     mark, status, calculation = seen[-1]
     assert (mark, "thinking" in status, calculation) == ("O", True, "manual")
@@ -193,7 +193,7 @@ def test_with_no_calling_workbook_the_add_in_is_left_a_sentence_to_show():
 def test_written_text_stays_text(open_book, text):
     headless = open_book()
     with headless.as_caller():
-        ExcelHost(excel.xw.Book.caller()).write(Write(Area("Game", 9, 1), [[text]]))
+        ExcelHost(excel.xw.Book.caller()).apply(Outcome("", [Write(Area("Game", 9, 1), [[text]])]), None)
     cell = headless.workbook.active["A9"]
     assert (cell.value, cell.data_type) == (text, "s")
 

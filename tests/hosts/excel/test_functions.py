@@ -7,7 +7,7 @@ import pytest
 
 from tests.hosts.headless import com_error
 from xl_ttt.hosts.excel import BESTMOVE, GAMESTATUS, WINRATES
-from xl_ttt.sheet.functions import FUNCTIONS
+from xl_ttt.sheet.functions import FUNCTIONS, Function
 
 MISSING = -2147352572
 
@@ -44,5 +44,5 @@ def test_a_flat_array_is_one_row():
 
 
 def test_a_fault_of_our_own_is_a_sentence_and_not_a_traceback(monkeypatch):
-    monkeypatch.setitem(FUNCTIONS, "BESTMOVE", lambda *_, **__: 1 / 0)
+    monkeypatch.setitem(FUNCTIONS, "BESTMOVE", Function(lambda *_, **__: 1 / 0))
     assert BESTMOVE(grid())[0][0].startswith("xl_ttt failed (ZeroDivisionError")

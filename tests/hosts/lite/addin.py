@@ -20,7 +20,7 @@ from tests.hosts.books import quoted
 from tests.programs import missing, need
 from xl_ttt.builder.lite import lite_code
 from xl_ttt.cells.areas import Area, Write
-from xl_ttt.hosts.file import write_cells
+from xl_ttt.hosts.file import open_workbook, write_cells
 
 HERE = Path(__file__).parent
 NEWEST_PYODIDE = "314.0.8"
@@ -58,6 +58,12 @@ class Lite:
                 for area, rows in batch
             ]
             write_cells(self.path, writes)
+        for name in reply.names:
+            saved = BytesIO()
+            with open_workbook(self.path) as host:
+                host.define(*name)
+                host.save(saved)
+            self.path.write_bytes(saved.getvalue())
         return reply
 
     def _ask(self, request):

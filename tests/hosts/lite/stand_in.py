@@ -12,7 +12,7 @@ import re
 import traceback
 from contextlib import redirect_stdout
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import ModuleType, SimpleNamespace
 from typing import get_args, get_type_hints
 
@@ -68,7 +68,7 @@ class Book(base_classes.Book):
         self.sheets = Listed(Sheet(self, **sheet) for sheet in state["sheets"])
         self.sheets.active = self.sheets(self.selected[0])
         self.is_editing = state["editing"].__contains__
-        self.queue, self.batches, self.calls = [], [], []
+        self.queue, self.batches, self.calls, self.added_names = [], [], [], []
 
     @property
     def app(self):
@@ -101,11 +101,31 @@ class Sheet(base_classes.Sheet):
         self.merged, self.unlocked = merged, unlocked
         self.tables = [SimpleNamespace(name=name, range=self.range(cells)) for name, cells in tables]
 
+    @property
+    def names(self):
+        return SheetNames(self)
+
     def range(self, first, last=None):
         if isinstance(first, Range):
             return Range(self, first.first, last.last)
         first, last = a1_to_tuples(first)
         return Range(self, first, last or first)
+
+
+class SheetNames(Listed):
+    """Office.js refuses to add a name that is there already."""
+
+    def __init__(self, sheet):
+        self.sheet, every = sheet, sheet.book.names
+        own = [name for name in every if name.name.rpartition("!")[0].strip("'") == sheet.name]
+        super().__init__(SimpleNamespace(name=name.name, delete=partial(every.remove, name)) for name in own)
+
+    def add(self, name, refers_to):
+        book, spelt = self.sheet.book, f"{self.sheet.name}!{name}"
+        if any(each.name.replace("'", "") == spelt for each in book.names):
+            raise JsException("Error", "ItemAlreadyExists")
+        book.names.append(SimpleNamespace(name=spelt, refers_to=refers_to))
+        book.queue.append(lambda: book.added_names.append([name, refers_to, self.sheet.name]))
 
 
 class Range(base_classes.Range):
@@ -241,7 +261,8 @@ async def run(code, state, name=None, shapes=(), link=None, at_once=1):
         await asyncio.gather(*(each(xw.Book(impl=book)) for each in scripts * at_once))
         await book.flush()
     printed = pane.getvalue().splitlines()
-    return {"batches": book.batches, "calls": book.calls, "selected": book.selected, "printed": printed}
+    state = {"batches": book.batches, "names": book.added_names, "selected": book.selected}
+    return state | {"calls": book.calls, "printed": printed}
 
 
 async def serve(line):

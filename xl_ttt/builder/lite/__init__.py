@@ -33,8 +33,8 @@ _PLAYING = {
     "Your move": "Type your mark in a square, press Enter, and press Make Move. In Four in a row, any "
     "square of a column will do. A search stops after 3 seconds, since Office restarts a silent add-in.",
     "Going back": re.sub(r": double-click[^.]*", "", help_sheet.SECTIONS["Playing"]["Going back"]),
-    "Formulas": f"={FULL_CALL} gives a best square, WINRATEMAP with the same arguments every win rate, "
-    "and =GAMESTATUS(Grid,WinLength,Turn,GameRule) the state of the game.",
+    "Formulas": f"={FULL_CALL} gives a best square. With the same arguments, WINRATEMAP gives every win "
+    "rate, and MOVETABLE the moves, best first. =GAMESTATUS(Grid,WinLength,Turn,GameRule) gives the state.",
     "Their arguments": "Here a formula sees only what it is given. Without Turn, equal marks mean that "
     "X is to move, and without GameRule the rule is freestyle.",
 }

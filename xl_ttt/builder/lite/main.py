@@ -5,7 +5,6 @@ import re
 import zlib
 from base64 import b64decode, encodebytes
 from collections.abc import Sequence
-from inspect import getfullargspec
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from xl_ttt.sheet.actions import ACTIONS
 from xl_ttt.sheet.functions import FUNCTIONS
 
 # Keys of FUNCTIONS, by the name in a cell. A function called WINRATES would clash with the range WinRates.
-OFFERED = {"BESTMOVE": "BESTMOVE", "WINRATEMAP": "WINRATES", "GAMESTATUS": "GAMESTATUS"}
+OFFERED = {"WINRATEMAP" if key == "WINRATES" else key: key for key in FUNCTIONS}
 PROBE = "LITEISOPEN"
 
 _PACKAGE = Path(__file__).parents[2]
@@ -133,14 +132,14 @@ def _literal(text: str) -> str:
 
 def _function(name: str) -> str:
     key = OFFERED[name]
-    board, *others = getfullargspec(FUNCTIONS[key]).args
-    parameters = [f"{board}: Cells", *(f"{other}: Cells = None" for other in others)]
+    run, options = FUNCTIONS[key]
+    parameters = ["board: Cells", *(f"{option}: Cells = None" for option in options)]
     return _FUNCTION.format(
         function=name.lower(),
         parameters=_wrapped(parameters, beside=f"async def {name}():", indent=""),
-        help=FUNCTIONS[key].__doc__,
+        help=run.__doc__,
         arguments=_wrapped(
-            [f'"{key}"', board, *others], beside="    return await host.answer()", indent="    "
+            [f'"{key}"', "board", *options], beside="    return await host.answer()", indent="    "
         ),
     )
 

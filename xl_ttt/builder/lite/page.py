@@ -22,7 +22,7 @@ HOW_TO_START = (
 TURN = "Turn"
 
 # Lite tells a function its arguments' values but not their addresses, so Grid is a range like any other.
-_PLAIN_CALL, FULL_CALL = "BESTMOVE(Grid)", f"BESTMOVE(Grid,,{TURN},WinLength,,,,{RULE.name})"
+_PLAIN_CALL, FULL_CALL = "BESTMOVE(Grid)", f"BESTMOVE(Grid,NumSim,{TURN},WinLength,,Seed,,{RULE.name})"
 _CALL = re.compile(rf"\b(?:{'|'.join([*OFFERED, PROBE])})\(")
 _TWO_LINES, _LEAST_FOR_TWO_LINES = 34, 30
 _ON_TWO_LINES: Style = {"shrink": False, "text_wrap": True, "font_size": 8}

@@ -36,9 +36,8 @@ class Excel:
         """Return its process, unless that is one of the user's own, which must never be ended."""
         import xlwings
 
-        from xl_ttt.hosts.excel.exit_hook import spare_other_excels
+        import xl_ttt.hosts.excel  # noqa: F401  # or App.quit() would end other people's Excels
 
-        spare_other_excels()  # or App.quit() would end them
         running = xlwings.apps.keys()
         self._app = xlwings.App(visible=True)  # so that the user can answer a question about macros
         self._is_ours = self._app.pid not in running

@@ -23,7 +23,7 @@ from xl_ttt.setup.game_file import sheets_to_play
 from xl_ttt.setup.vba_source import called, read_modules
 from xl_ttt.sheet import inputs, lab_names, names
 from xl_ttt.sheet.marks import as_mark
-from xl_ttt.sheet.ownership import claim_on_status
+from xl_ttt.sheet.ownership import left_alone
 from xl_ttt.sheet.scope import Scope
 
 _NOTICE = "Macros are off"
@@ -113,9 +113,7 @@ def _notices(host: Host, sheet: str) -> list[Area]:
 
 def _game(scope: Scope, macros: str) -> Panel:
     (board, turn), areas = inputs.read_game(scope), _areas(scope, names.GAME)
-    status = areas.get(names.STATUS)
-    if status and claim_on_status(scope, status):
-        status = None
+    status = None if left_alone(scope, names.STATUS) else areas.get(names.STATUS)
     return Panel(board, turn.game.position.shape, status, areas, macros)
 
 

@@ -82,4 +82,4 @@ def _is_of_game(call: Call, sheet: str) -> bool:
 
 
 def _is_known(call: Call) -> bool:
-    return call.name in FUNCTIONS and 1 <= len(call.arguments) <= FUNCTIONS[call.name].__code__.co_argcount
+    return call.name in FUNCTIONS and 0 <= len(call.arguments) - 1 <= len(FUNCTIONS[call.name].options)

@@ -30,6 +30,7 @@ def play_in_file(
     square: int | str | None = None,
     preview: bool = False,
     sheet: str | None = None,
+    player: str | None = None,
     output: str | Path | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Outcome:
@@ -37,11 +38,13 @@ def play_in_file(
     with _editing(path, output) as (workbook, draft):
         if sheet is not None:
             require_game(workbook, workbook.sheet_named(sheet))
-        outcome = perform(Press(action, sheet, square, progress, preview), workbook)
+        outcome = perform(Press(action, sheet, square, progress, preview, player=player), workbook)
         if outcome.refused:
             raise Refusal(outcome.status)
         if outcome.writes or output:
             workbook.apply(outcome.writes)
+            if record := outcome.record:
+                workbook.define(record.name, record.refers_to, record.scope)
             workbook.save(draft())
     return outcome
 

@@ -15,7 +15,7 @@ from xl_ttt.cells.host import DefinedName
 from xl_ttt.cells.references import area_of
 from xl_ttt.hosts.file.disk import reason_for, refuse_unless_file
 from xl_ttt.hosts.file.formats import NOT_A_WORKBOOK, why_no_workbook_part
-from xl_ttt.hosts.file.markup import Element, LongList, Unusable, child, is_true
+from xl_ttt.hosts.file.markup import Element, LongList, Unusable, child, is_true, sibling_tag
 from xl_ttt.hosts.file.package import Package
 from xl_ttt.hosts.file.strings import SharedStrings, unescaped
 from xl_ttt.hosts.file.styles import Styles
@@ -111,6 +111,17 @@ class FileHost:
                     if cell.has_formula:
                         raise Refusal(f"Cell {place.address} holds a formula, which is never overwritten.")
                     sheet.write(place, value)
+
+    def define(self, name: str, refers_to: str, sheet: str | None = None) -> None:
+        """Add a name to the workbook or to one sheet, or change what it refers to."""
+        names = child(self.root, "definedNames", after=BEFORE_NAMES)
+        scope = {} if sheet is None else {"localSheetId": str(self.tabs.index(self.sheet_named(sheet)))}
+        for old in names.findall(f"*[@name='{name}']"):
+            if old.get("localSheetId") == scope.get("localSheetId"):
+                names.remove(old)
+        defined = etree.SubElement(names, sibling_tag(names, "definedName"), {"name": name} | scope)
+        defined.text = refers_to.removeprefix("=")
+        self.package.write_tree(self.part, self.root)
 
     def save(self, stream: BinaryIO) -> None:
         with self.reading():

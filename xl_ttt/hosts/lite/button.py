@@ -11,10 +11,10 @@ from xl_ttt.hosts.lite.pace import MOST_SECONDS, Pace, Pause
 from xl_ttt.hosts.lite.workbook import LiteHost, UnfetchedMerges
 from xl_ttt.hosts.open_book import CHANGED, next_step
 from xl_ttt.rules import Refusal
-from xl_ttt.sheet.actions import action_for, perform, refuse, scope_for
+from xl_ttt.sheet.actions import perform, refuse, scope_for
 from xl_ttt.sheet.outcome import Outcome, Press
 from xl_ttt.sheet.ownership import original_cells
-from xl_ttt.sheet.reach import areas_for
+from xl_ttt.sheet.reach import areas_for, board_for
 
 if TYPE_CHECKING:
     import xlwings as xw
@@ -50,7 +50,7 @@ async def _step(book: "xw.Book", request: Press) -> bool:
     """Take one step of the action and show it. Say whether there is more to do."""
     host = LiteHost(book)
     await host.fetch(areas_for(request, host))
-    if board := _board(request, host):
+    if board := board_for(request, host):
         # These are asked about only after the search, which would then have to run again.
         await host.fetch_merges(original_cells(scope_for(request, host), board).values())
     try:
@@ -84,7 +84,7 @@ async def _has_changed(book: "xw.Book", before: LiteHost) -> bool:
 
 
 async def _show(host: LiteHost, outcome: Outcome) -> None:
-    await host.write(outcome.writes)
+    await host.enter(outcome)
     if not outcome.status_is_on_sheet:
         print(outcome.status)  # Lite has no message box, so this goes to its pane
 
@@ -119,14 +119,8 @@ async def _leave_the_button(book: "xw.Book", request: Press) -> None:
     selection = await book.get_selection()
     if selection is not None and selection.column == 1:
         host, sheet = LiteHost(book), selection.sheet.name
-        board = _board(request, host)
+        board = board_for(request, host)
         on_show = board and board.sheet == sheet
         middle = board.cell(board.rows // 2, board.columns // 2) if board and on_show else Area(sheet, 1, 2)
         host.range(middle).select()
         await book.flush()
-
-
-def _board(request: Press, host: LiteHost) -> Area | None:
-    with suppress(Refusal):
-        return scope_for(request, host).usable_area(action_for(request).panel.board)
-    return None

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from xl_ttt.cells.areas import Area, Write
+from xl_ttt.cells.areas import Area
 from xl_ttt.cells.snapshot import Snapshot, Unfetched
 from xl_ttt.hosts.lite.values import as_value
-from xl_ttt.hosts.open_book import blocks_for, entries, is_formula, names_in
+from xl_ttt.hosts.open_book import blocks_for, define, entries, is_formula, names_in
+from xl_ttt.sheet.outcome import Outcome
 
 if TYPE_CHECKING:
     import xlwings as xw
@@ -40,9 +41,11 @@ class LiteHost(Snapshot):
         for area in areas:
             self._merges[area] = await self.range(area).get_merge_cells() is not False  # None if only some
 
-    async def write(self, writes: Iterable[Write]) -> None:
-        for area, values in writes:
+    async def enter(self, outcome: Outcome) -> None:
+        for area, values in outcome.writes:
             self.range(area).value = entries(values)
+        if outcome.record:
+            define(self._book, outcome.record)
         await self._book.flush()
 
     def range(self, area: Area) -> "xw.Range":

@@ -6,21 +6,18 @@ The new names belong to the board's sheet, so that no two games share one.
 import re
 from collections.abc import Iterator
 
-from xl_ttt.cells.areas import Area, Cell, Write
-from xl_ttt.cells.host import MOST_COLUMNS, MOST_ROWS
+from xl_ttt.cells.areas import Area, Write
 from xl_ttt.cells.references import format_reference
-from xl_ttt.cells.values import is_blank
+from xl_ttt.cells.values import describe
 from xl_ttt.rules import Refusal, listed, quoted
 from xl_ttt.setup.editing import buttons, macros
 from xl_ttt.setup.editing.draft import Draft, unused
 from xl_ttt.setup.editing.space import Space
-from xl_ttt.sheet import inputs, names
+from xl_ttt.sheet import inputs, memory, names, ownership
 from xl_ttt.sheet.actions import ACTIONS
-from xl_ttt.sheet.names import STATUS
-from xl_ttt.sheet.ownership import claim_on_status, could_be_a_result
+from xl_ttt.sheet.names import PREFIX, STATUS
+from xl_ttt.sheet.ownership import LOG_SHEET
 from xl_ttt.sheet.scope import Scope
-
-LOG_SHEET = "xl_ttt"
 
 _LONG_MESSAGE = (560, 16)  # in pixels
 _LOG_HEADINGS = ("Mark", "Square", "By")
@@ -40,83 +37,82 @@ def equip(draft: Draft, board: Area, *, had_make_move: bool, had_modules: bool) 
     elif added:
         yield f"There is no room near the board {on_sheet}, so {captions} got no button."
 
-    is_new = not scope.defines(names.MOVE_LOG)
-    in_use = _names_in_use(scope) if is_new and not had_modules else {}
-    spared = [name for name, area in in_use.items() if _can_spare(draft, scope, board, name, area)]
-    if is_new:
-        _add_log(draft, board, [name for name in spared if name != STATUS])
-        if not had_make_move and (not had_modules or ACTIONS["make_move"] in added):
-            draft.define(names.NO_FIGURES, "TRUE", board.sheet)
-    if STATUS in spared or not scope.defines(STATUS):
-        yield from _add_status(draft, space, board)
-    elif (status := scope.usable_area(STATUS)) is None or claim_on_status(scope, status):
-        in_use.pop(STATUS, None)
-        yield f"Your name {STATUS} is left alone, so each message will be a message box until you rename it."
+    owned = ownership.owned(scope)
+    theirs = [name for name in names.PLAIN if _is_theirs(draft, scope, name, board, is_upgrade=had_modules)]
+    for name in theirs:
+        yield f"Your name {name} is left alone: the game goes by {PREFIX}{name}."
+        if name != STATUS:
+            draft.host.define(PREFIX + name, "FALSE", board.sheet)
+    if not scope.defines(names.MOVE_LOG):
+        _add_log(draft, board)
+        has_figures = names.CHOSEN_MOVE in owned and _is_filled(scope, names.CHOSEN_MOVE)
+        if not (had_make_move or has_figures) and (not had_modules or ACTIONS["make_move"] in added):
+            draft.host.define(names.NO_FIGURES, "TRUE", board.sheet)
+        yield from _list_settings(Scope(draft.host, board.sheet))
+    if STATUS in theirs or not (scope.defines(STATUS) or scope.defines(PREFIX + STATUS)):
+        yield from _add_status(draft, space, board, PREFIX + STATUS if STATUS in theirs else STATUS)
+        owned.append(STATUS)
 
-    for name, area in in_use.items():
-        where = f"{area.address} on the sheet {quoted(area.sheet)}"
-        if Scope(draft.host, board.sheet).usable_area(name) != area:
-            yield f"Your name {name} is left alone ({where}): the game has a {name} of its own."
-        elif not any(cell.has_formula for cell in _first_cells(scope, area)):
-            yield f"A move will write over {where}, unless you rename {name} first."
+    scope = Scope(draft.host, board.sheet)
+    if record := ownership.record_of(scope, owned):
+        draft.host.define(record.name, record.refers_to, record.scope)
     yield from _check_game(scope, board)
 
 
-def _names_in_use(scope: Scope) -> dict[str, Area]:
-    """The names that a move writes to and that hold something. Only these three lack our prefix."""
-    areas = {name: scope.usable_area(name) for name in (STATUS, names.CHOSEN_MOVE, names.WIN_RATES)}
-    return {
-        name: area
-        for name, area in areas.items()
-        if area and not all(is_blank(cell.value) for cell in _first_cells(scope, area))
-    }
+def _is_theirs(draft: Draft, scope: Scope, name: str, board: Area, *, is_upgrade: bool) -> bool:
+    """Whether the workbook has this name of the game's, and means something else by it."""
+    if not scope.defines(name) or scope.defines(PREFIX + name):
+        return False
+    if name not in names.SETTINGS and ownership.left_alone(scope, name):
+        return True
+    if is_upgrade or name in (names.CHOSEN_MOVE, names.WIN_RATES):
+        return False
+    try:
+        inputs.read_setting(scope, names.SETTINGS[name]) if name in names.SETTINGS else scope.area(name)
+    except Refusal:
+        return True
+    if name == "NumSim":  # the original's own name, wherever it is kept
+        return False
+    formulas = [formula for sheet in draft.host.sheet_names for formula in draft.formulas(sheet)]
+    uses = re.sub(r'"[^"]*"', "", " ".join([*formulas, *(each.refers_to for each in draft.host.names())]))
+    is_elsewhere = (scope.usable_area(name) or board).sheet != board.sheet
+    return is_elsewhere or bool(re.search(rf"(?i)(?<![\w.]){name}(?![\w.(]|'?!)", uses))
 
 
-def _first_cells(scope: Scope, area: Area) -> list[Cell]:
-    return scope.cells(area.clipped(MOST_ROWS, MOST_COLUMNS))
+def _is_filled(scope: Scope, name: str) -> bool:
+    return scope.cells(ownership.result_areas(scope)[name])[0].value is not None
 
 
-def _can_spare(draft: Draft, scope: Scope, board: Area, name: str, area: Area) -> bool:
-    """Whether a name on the board's sheet can stand in front of the user's, and mislead nothing of theirs."""
-    cells = _first_cells(scope, area)
-    if name != STATUS and area.sheet == board.sheet and all(could_be_a_result(name, cell) for cell in cells):
-        return False  # these look like an earlier game's figures, and would go stale
-    taken = [defined.name for defined in draft.host.names() if defined.scope == board.sheet]
-    uses = [
-        *draft.formulas(board.sheet),
-        *macros.own_modules(draft.project.sources).values(),
-        *(defined.refers_to for defined in draft.host.names()),
-    ]
-    return not re.search(rf"(?i)\b{name}\b(?!'?!)", " ".join([*taken, *uses]))
+def _list_settings(scope: Scope) -> Iterator[str]:
+    for name in filter(scope.defines, names.SETTINGS):
+        value = memory.value_of(scope, name) if scope.usable_area(name) else scope.constant(name)
+        yield f"The game follows your {name}, which holds {describe(value)}."
 
 
-def _add_log(draft: Draft, board: Area, figures: list[str]) -> None:
-    """The log tells whose turn it is, and what Undo takes back. Each of `figures` gets a column beside it."""
+def _add_log(draft: Draft, board: Area) -> None:
+    """The log tells whose turn it is, and what Undo takes back."""
     title = unused(LOG_SHEET + "{}", [tab.casefold() for tab in draft.host.tabs])
     draft.add_hidden_sheet(title)
-    headings = [*_LOG_HEADINGS, *figures]
-    draft.write([Write(Area(title, 1, 1, columns=len(headings)), [headings])])
+    draft.write([Write(Area(title, 1, 1, columns=len(_LOG_HEADINGS)), [_LOG_HEADINGS])])
     log = Area(title, 2, 1, board.rows * board.columns, len(_LOG_HEADINGS))
-    draft.define(names.MOVE_LOG, format_reference(log), board.sheet)
-    for column, name in enumerate(figures, log.last_column + 1):
-        draft.define(name, format_reference(log._replace(column=column, columns=1)), board.sheet)
+    draft.host.define(names.MOVE_LOG, format_reference(log), board.sheet)
 
 
-def _add_status(draft: Draft, space: Space, board: Area) -> Iterator[str]:
+def _add_status(draft: Draft, space: Space, board: Area, name: str) -> Iterator[str]:
     wishes = [board.cell(board.rows + 1, 0), board.cell(-2, 0)]
     is_protected = draft.host.worksheet(board.sheet).is_protected
     if not is_protected and (place := space.take(*_LONG_MESSAGE, wishes)):
         status = place.cell(0, 0)
-        draft.define(STATUS, format_reference(status), board.sheet)
+        draft.host.define(name, format_reference(status), board.sheet)
         draft.write([Write(status, [["The game's messages appear here, once macros are allowed."]])])
         yield f"The game's messages appear in {status.address}."
         return
-    if Scope(draft.host, board.sheet).defines(STATUS):
-        draft.define(STATUS, "FALSE", board.sheet)  # no cell, but it keeps the game off the user's
+    if name != STATUS:
+        draft.host.define(name, "FALSE", board.sheet)
     if is_protected:
         yield f"Each message will be a message box, since {quoted(board.sheet)} is protected."
     else:
-        yield f"Each message will be a message box until you name an empty cell {STATUS}."
+        yield f"Each message will be a message box until you name an empty cell {name}."
 
 
 def _check_game(scope: Scope, board: Area) -> Iterator[str]:

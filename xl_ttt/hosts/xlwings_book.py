@@ -1,17 +1,23 @@
 """A workbook that is open in Excel. Each call to Excel crosses processes, so cells come in blocks."""
 
 import sys
+from datetime import date, time
+from decimal import Decimal
 from typing import Any
 
 import xlwings as xw
 
-from xl_ttt.cells.areas import Area, Cell, Unreadable, Value, Write, error_value
+from xl_ttt.cells.areas import DATE, Area, Cell, Unreadable, Value, error_value
 from xl_ttt.cells.host import DefinedName
-from xl_ttt.hosts.excel.values import as_value
-from xl_ttt.hosts.open_book import blocks_for, entries, is_formula, names_in
-from xl_ttt.vba.fields import FOOTER
+from xl_ttt.hosts.open_book import blocks_for, define, entries, is_formula, names_in
+from xl_ttt.rules import Refusal
+from xl_ttt.sheet.outcome import Outcome
+from xl_ttt.vba.fields import FOOTER, excel_error
 from xl_ttt.vba.lines import snapshot_of
 from xl_ttt.vba.revisions import REVISION
+
+_FIRST_COM_ERROR = -0x7FF60000  # COM adds this to the number in VBA's CVErr
+_MISSING_ARGUMENT = -0x7FFDFFFC
 
 
 class ExcelHost:
@@ -50,14 +56,19 @@ class ExcelHost:
         seen, self._seen, self._fetched = self._seen, {}, {}
         return any(self.read(area) != cells for area, cells in seen.items())
 
-    def write(self, write: Write) -> None:
-        rows = entries(write.values)
-        # Range.value would ask Excel for the range's size and place again, a dozen calls a write.
-        self._range(write.area).raw_value = rows if write.area != write.area.cell(0, 0) else rows[0][0]
-
-    def shows(self, write: Write) -> bool:
-        """Whether a write arrived. On a Mac, one that Excel refuses raises no error."""
-        return [as_value(raw) for raw in _flat(self._range(write.area).raw_value)] == _flat(write.values)
+    def apply(self, outcome: Outcome, board: Area | None) -> None:
+        for area, values in outcome.writes:
+            rows, cells = entries(values), self._range(area)
+            # Range.value would ask Excel for the range's size and place again, a dozen calls a write.
+            cells.raw_value = rows if area != area.cell(0, 0) else rows[0][0]
+            # On a Mac, a write that Excel refuses raises no error, so the marks are read back.
+            if board and area.overlaps(board) and [*map(as_value, _flat(cells.raw_value))] != _flat(values):
+                raise Refusal(
+                    f"Excel did not accept the move in {area.address}: "
+                    "finish editing any cell, unprotect the sheet, and press the button again."
+                )
+        if outcome.record:
+            define(self._book, outcome.record)
 
     def _cells(self, area: Area) -> list[list[Cell]]:
         formulas = self._fetch("formula", area)
@@ -104,6 +115,21 @@ class ExcelHost:
 
     def _range(self, area: Area) -> xw.Range:
         return self._sheet(area.sheet).range(area.address)
+
+
+def as_value(raw: object) -> Value:
+    """One value, as pywin32 or appscript hands it over."""
+    if raw is None or raw == "" or raw == _MISSING_ARGUMENT:
+        return None
+    if isinstance(raw, str | bool | float):
+        return raw
+    if isinstance(raw, int) and 0 <= raw - _FIRST_COM_ERROR <= 0xFFFF:
+        return excel_error(raw - _FIRST_COM_ERROR)
+    if isinstance(raw, int | Decimal):  # a cell formatted as currency gives a Decimal
+        return float(raw)
+    if isinstance(raw, date | time):
+        return DATE
+    return Unreadable("an error value")  # on a Mac, each of them is "missing value"
 
 
 def _names_from_vba(book: xw.Book) -> tuple[list[DefinedName], bool] | None:
