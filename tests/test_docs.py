@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(page):
@@ -36,7 +36,7 @@ def test_every_link_leads_somewhere():
 def test_the_click_that_the_architecture_follows_is_todays_code():
     page = ROOT / "docs" / "architecture.md"
     steps = re.findall(r"\]\((\.\./xl_ttt/[^)]*)\).*?```\w+\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    assert len(steps) == 6
+    assert len(steps) == 5
     for path, code in steps:
         source = (page.parent / path).read_text("utf-8")
         assert [line for line in code.splitlines() if line.strip() not in source] == []

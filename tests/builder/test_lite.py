@@ -150,7 +150,7 @@ def test_the_live_cell_is_given_the_side_whose_turn_it_is(small, tmp_path):
     assert turns == {case: turn for case, (*_, turn) in cases.items()} | {"unequal": None}
     assert read(tmp_path / "out" / "empty.xlsx", "B2") == [HOW_TO_START]  # the add-in is not open here
     sheet = openpyxl.load_workbook(small)["Game"]
-    assert sheet["F6"].value == "=BESTMOVE(Grid,,Turn,WinLength,,,,GameRule)"
+    assert sheet["F6"].value == "=BESTMOVE(Grid,NumSim,Turn,WinLength,,Seed,,GameRule)"
     assert f"_xldudf_{sheet['F6'].value[1:]}" in sheet["D6"].value.text
 
 

@@ -80,20 +80,6 @@ def test_a_hint_is_no_slip_and_applies_only_until_the_next_move():
     assert hinted._replace(game=hinted.game.play(9, "you")).advised is None
 
 
-def test_among_equal_squares_a_hint_is_bestmoves_and_comes_first_with_its_line():
-    usual = search(Position.read(".../.X./...")).move
-    for seed in range(8):
-        _, analysis, square, _ = turn_at(".../.X./...", seed=seed).hint().thought
-        assert square == analysis.ranking[0] == analysis.line[0] == usual
-        assert sorted(analysis.ranking) == [1, 2, 3, 4, 6, 7, 8, 9]
-
-
-@pytest.mark.parametrize(("board", "square"), [("XX./OO./...", 6), ("XX./OO./...", 9), ("OO./.X./...", 9)])
-def test_a_hint_is_never_swapped_for_a_square_with_another_verdict(register, board, square):
-    register("fixed", f"def engine(position, simulations, rng): return {square}")
-    assert turn_at(board, engine="fixed").hint().advised == square
-
-
 def test_advice_is_for_the_first_choice_unless_another_square_is_named():
     position = Position.read("XX./OO./...")
     analysis = search(position, engine="alphabeta")

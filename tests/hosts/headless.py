@@ -26,16 +26,20 @@ COM_ERRORS = {
 }  # fmt: skip
 MISSING_VALUE = object()  # AppleScript's "missing value"
 
-# What xlwings' `Range.value` asks of a back end. Text, numbers and blanks need no converting.
-CONVERTERS = SimpleNamespace(
-    type="desktop",
-    clean_value_data=lambda rows, *_: [list(row) for row in rows],
-    prepare_xl_data_element=lambda value, _: value,
-)
-
 
 def com_error(code):
     return 0x800A0000 + code - 2**32
+
+
+def _cleaned(rows, _dates, empty, _numbers, err_to_str):
+    errors = {com_error(code): text if err_to_str else empty for text, code in COM_ERRORS.items()}
+    return [[errors.get(value, value) for value in row] for row in rows]
+
+
+# What xlwings' `Range.value` asks of a back end. Text, numbers and blanks need no converting.
+CONVERTERS = SimpleNamespace(
+    type="desktop", clean_value_data=_cleaned, prepare_xl_data_element=lambda value, _: value
+)
 
 
 class HeadlessExcel(base_classes.Book):
@@ -192,7 +196,9 @@ class Sheet(base_classes.Sheet):
         ]
 
     def range(self, arg1, arg2=None):
-        if arg2 is not None:
+        if isinstance(arg1, tuple):
+            arg1 = ":".join(self.worksheet.cell(*corner).coordinate for corner in (arg1, arg2 or arg1))
+        elif arg2 is not None:
             arg1 = f"{arg1.grid[0][0].coordinate}:{arg2.grid[-1][-1].coordinate}"
         elif defined := self.excel.workbook.defined_names.get(arg1):
             ((_, arg1),) = defined.destinations

@@ -1,16 +1,20 @@
 """The same behaviour, on the built workbook's sheets, through each host that needs no spreadsheet program."""
 
+import shutil
 from functools import partial
+from warnings import catch_warnings
 
+import openpyxl
 import pytest
 
-from tests.hosts.books import PLAIN_NAMES, write_book, write_our_book
+from tests.hosts.books import PLAIN_NAMES, THIRD_ADDED, THIRD_PLAYED, write_book, write_our_book
 from tests.hosts.lite.addin import Lite, pasted_code
 from tests.hosts.named import read, set_up
 from tests.hosts.pressing import press_over_the_bridge, press_through_xlwings
-from xl_ttt import analyse
+from xl_ttt import analyse, make_move
 from xl_ttt.builder.workbook import FOUR_IN_A_ROW
-from xl_ttt.hosts.file import play_in_file
+from xl_ttt.cells.areas import Area, Write
+from xl_ttt.hosts.file import play_in_file, write_cells
 from xl_ttt.rules import Refusal
 
 
@@ -22,12 +26,24 @@ def press_in_file(path):
     return [] if outcome.status_is_on_sheet else [outcome.status]
 
 
+def press_in_openpyxl(path):
+    workbook = openpyxl.load_workbook(path)
+    try:
+        with catch_warnings(record=True, action="always") as warnings:
+            make_move(workbook)
+    except Refusal as refusal:
+        return [str(refusal)]
+    workbook.save(path)
+    return [str(warning.message) for warning in warnings if "left alone" in str(warning.message)]
+
+
 def press_in_lite(path):
     return Lite(path, pasted=pasted_code()).run("Make Move").printed
 
 
 HOSTS = {
     "file": press_in_file,
+    "openpyxl": press_in_openpyxl,
     "xlwings on Windows": press_through_xlwings,
     "xlwings on a Mac": partial(press_through_xlwings, mac=True),
     "bridge": press_over_the_bridge,
@@ -101,10 +117,52 @@ def test_a_finished_or_bad_board_is_left_alone_and_explained(press, our_workbook
     assert (read(path, "Grid"), read(path, "K6")) == (before, [None])
 
 
-def test_the_originals_layout_plays(press, tmp_path):
+def test_the_originals_layout_plays(host, tmp_path):
     path = write_book(tmp_path / "original.xlsx", ".XO/.X./XOO", {"Grid": "B2:D4", "NumSim": "F2"})
-    assert press(path).startswith("X played square 6")
+    host(path)
     assert (read(path, "D3"), read(path, "K6")) == (["X"], [6])
+
+
+def test_the_users_own_cells_are_left_alone_and_named_and_the_move_is_made(press, tmp_path):
+    def change(workbook, sheet):
+        sheet.write("K6", 5)
+        workbook.add_worksheet("Sales").write_column("A1", ["Approved.", 0.61, 0.55, 0.48])
+        workbook.define_name("Status", "=Sales!$A$1")
+        workbook.define_name("WinRates", "=Sales!$A$2:$A$4")
+
+    path = write_book(tmp_path / "mine.xlsx", "XX./OO./...", {"Grid": "B2:D4"}, change=change)
+    told = press(path)
+    for cells in ("K6", 'WinRates (A2:A4 on "Sales")', 'Status (A1 on "Sales")'):
+        assert f"{cells} was left alone" in told
+    assert read(path, "A1:A4", "Sales") == ["Approved.", 0.61, 0.55, 0.48]
+    assert (read(path, "D2"), read(path, "K6")) == (["X"], [5])
+
+
+def test_our_figures_are_replaced_move_after_move_until_the_user_types_over_one(host, tmp_path):
+    names = PLAIN_NAMES | {"Computer": "F3", "Seed": "F4"}
+    path = set_up(write_book(tmp_path / "mine.xlsm", names=names), Computer="Both", NumSim=2_000)
+    for marks in range(2):
+        assert host(path) == []
+        assert read(path, "K8:K16").count(None) == marks
+    write_cells(path, [Write(Area("Game", 8, 11), [[0.2]]), Write(Area("Game", 1, 6), [["X wins the bid."]])])
+    assert "K8 is in use" in host(path)[0]
+    assert (read(path, "K8"), read(path, "F1")) == ([0.2], ["X wins the bid."])
+    assert read(path, "Grid").count(None) == 6
+
+
+@pytest.mark.parametrize(
+    ("saved", "sheet", "square"),
+    [(THIRD_PLAYED, "Game", (3, 3)), (THIRD_ADDED, "Sheet1", (4, 3))],
+    ids=["played", "added"],
+)
+def test_a_workbook_in_which_the_last_release_played_goes_on_getting_its_figures(
+    host, tmp_path, saved, sheet, square
+):
+    path = shutil.copy(saved, tmp_path / "mine.xlsm")
+    write_cells(path, [Write(Area(sheet, *square), [["O"]])])
+    assert host(path) == []
+    assert read(path, "K8:K16", sheet).count(None) == 3
+    assert read(path, "Status", sheet)[0].startswith(f"X played square {read(path, 'K6', sheet)[0]:g};")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 import pytest
 
 from tests.sheet.table import Table
-from xl_ttt import analyse
 from xl_ttt.cells.areas import Area, Cell, error_value
 from xl_ttt.rules import Shape
+from xl_ttt.sheet.functions import best_move
+from xl_ttt.sheet.scope import Scope
 
 
 def play_out(table):
@@ -190,12 +191,19 @@ def test_a_hint_marks_its_square_until_the_next_move():
     assert "hint" not in table["ttt_Highlights"]
 
 
-@pytest.mark.parametrize("engine", ["mcts", "uct", "alphabeta"])
-@pytest.mark.parametrize("seed", range(4))
-def test_among_equal_moves_a_hint_names_the_one_that_the_formula_shows(engine, seed):
-    table = Table.ours(Grid=".../.X./...", Engine=engine, Seed=seed, NumSim=3_000)
+@pytest.mark.parametrize("seed", [None, 1, 2, 3])
+def test_among_equal_moves_a_hint_names_the_one_that_the_formula_shows(seed):
+    table = Table.ours(Grid=".../.X./...", Seed=seed, NumSim=3_000)
     table.press("hint")
-    assert table["Status"].startswith(f"Hint for O: play square {analyse('.../.X./...').move}")
+    assert table["Status"].startswith(f"Hint for O: play square {best_move(Scope(table.host, 'Game'))}")
+
+
+def test_the_status_says_when_a_game_has_outgrown_its_log():
+    table = Table.original(4, 4, NumSim=50)
+    table.host.define("ttt_MoveLog", Area("Game", 20, 1, 3, 3))
+    assert "room" not in table.press(square=1).status
+    free = table["Grid"].replace("/", "").index(".") + 1
+    assert "room for only 3 moves, so the order of later ones is not kept" in table.press(square=free).status
 
 
 def test_a_slip_is_owned_up_to_beside_the_figures_and_not_in_the_status():

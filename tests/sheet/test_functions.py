@@ -2,12 +2,14 @@ from functools import partial
 
 import pytest
 
+from tests.sheet.table import Table
 from xl_ttt import analyse
 from xl_ttt.cells.areas import error_value
 from xl_ttt.rules import Refusal
 from xl_ttt.search import search
 from xl_ttt.sheet import functions
-from xl_ttt.sheet.functions import answer, best_move, game_status, rows_of, win_rates
+from xl_ttt.sheet.functions import answer, best_move, game_status, move_table, rows_of, win_rates
+from xl_ttt.sheet.scope import Scope
 
 RANGE = [["X", "x", None], ["O", " o ", ""], [None, None, None]]
 
@@ -31,6 +33,41 @@ def test_win_rates_have_the_boards_shape_and_never_change():
     assert [rate for row in rates for rate in row if rate != ""] == [
         rate for rate in expected if rate is not None
     ]
+
+
+def test_on_a_games_grid_a_formula_follows_numsim_and_seed_unless_it_is_told_otherwise():
+    game = Scope(Table.ours(Grid="X../.../...", NumSim=50, Seed=7).host, "Game")
+    assert move_table(game) == move_table("X../.../...", 50, None, None, None, 7)
+    assert move_table(game, 60, None, None, None, 0) == move_table("X../.../...", 60)
+
+
+def test_numsim_is_capped_in_a_formula_and_blank_settings_are_its_defaults(monkeypatch):
+    monkeypatch.setattr(functions, "BUDGETS", ((9, 10, 300),))
+    for setting, count in ((5_000, 300), (None, 10)):
+        game = Scope(Table.ours(NumSim=setting, Seed=None).host, "Game")
+        assert move_table(game) == move_table(".../.../...", count)
+
+
+def test_movetable_has_a_row_for_each_legal_move_best_first():
+    analysis = analyse("XX./OO./...", 200)
+    table = move_table("XX./OO./...", 200)
+    assert table[0] == [3, 1, analysis.of(3).simulations, "wins in 1"]
+    assert [row[0] for row in table] == list(analysis.ranking)
+    assert move_table("XOX/XOO/OX.", None, None, None, "alphabeta") == [[9, "", 0, "draws"]]
+    assert answer("MOVETABLE", "XXX/OO./...") == [[""]]
+
+
+def test_movetable_says_which_argument_is_wrong():
+    assert answer("MOVETABLE", RANGE, 1000.0, "flat") == [['player holds "flat", but it must be X or O.']]
+    assert "NumSim (D11)" in move_table(Scope(Table.ours(NumSim="lots").host, "Game"))
+
+
+def test_a_count_is_cut_to_a_whole_number():
+    assert sum(row[2] for row in move_table(".../.../...", 10**2.5)) == 316
+
+
+def test_a_linked_board_gets_its_remedy():
+    assert '=Grid&""' in game_status([["X", 0.0, 0.0], [0.0] * 3, [0.0] * 3])
 
 
 def test_the_win_length_can_be_given():

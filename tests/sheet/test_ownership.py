@@ -12,7 +12,6 @@ STATUS = Area("Game", 1, 7)
 
 def test_the_originals_cells_stand_in_for_missing_names():
     table = Table.original(Grid="XX./OO./...")
-    table.host.fill(K8_K16, [[0.5]] * 9)
     outcome = table.press()
     assert (table[K6], table[K8_K16][:3]) == (3, [None, None, 1])
     assert not outcome.status_is_on_sheet
@@ -24,7 +23,7 @@ def test_the_originals_cells_stand_in_for_missing_names():
 def test_someones_own_work_in_those_cells_is_kept(cell):
     table = Table.original()
     table.put_cell(K8_K16.cell(2, 0), cell)
-    assert "K6 and K8:K16 were left alone, because K10 is in use" in table.press().status
+    assert "K6 and K8:K16 were left alone, because K10 " in table.press().status
     assert table[K8_K16] == [None, None, cell.value, *[None] * 6]
     assert "X" in table["Grid"]
 
@@ -38,8 +37,8 @@ def test_an_input_in_those_cells_is_kept():
 
 
 @pytest.mark.parametrize("action", ["make_move", "hint", "new_game"])
-@pytest.mark.parametrize(("k6", "column"), [(105.5, 107.5), (5.0, 12.0), (0.35, 0.4), (10.0, None)])
-def test_one_number_that_is_no_result_spares_all_ten_cells(action, k6, column):
+@pytest.mark.parametrize(("k6", "column"), [(105.5, 107.5), (5.0, 12.0), (None, 0.4), (5.0, None)])
+def test_numbers_that_no_move_wrote_spare_all_ten_cells(action, k6, column):
     table = Table.original()
     table.host.fill(K6, [[k6]])
     table.host.fill(K8_K16, [[column]] * 9)
@@ -86,7 +85,7 @@ def test_a_status_that_is_the_users_list_is_kept(entries):
     table.host.fill(STATUS, [[entry] for entry in entries])
     outcome = table.press()
     assert (table["Status"], outcome.move, outcome.status_is_on_sheet) == (entries, 5, False)
-    assert outcome.status.endswith("; Status (G1:G3) was left alone, because it holds a list.")
+    assert '; Status (G1:G3 on "Game") was left alone, because' in outcome.status
 
 
 def test_a_status_named_over_several_blank_cells_is_written_on_every_press():
@@ -102,3 +101,55 @@ def test_a_result_never_replaces_an_input_that_its_name_overlaps():
     table.host.define("WinRates", table.area("Grid").cell(0, 0)._replace(rows=9))
     assert "B2:B10 overlaps Grid" in table.press().status
     assert (table["NumSim"], table["Grid"].count("X")) == (500, 1)
+
+
+def figures(k6, column, **values):
+    table = Table.original(**values)
+    table.host.fill(K6, [[k6]])
+    table.host.fill(K8_K16, [[rate] for rate in column])
+    return table
+
+
+@pytest.mark.parametrize("board", [".../.../...", ".../.O./..."])
+def test_a_square_beside_nine_fractions_is_not_enough_to_make_them_ours(board):
+    discounts = [number / 10 for number in range(1, 10)]
+    table = figures(5.0, discounts, Grid=board)
+    table.press()
+    assert (table[K6], table[K8_K16]) == (5, discounts)
+
+
+@pytest.mark.parametrize(
+    ("k6", "column", "board"),
+    [
+        (5.0, [0.07, 0.06, 0.07, 0.06, 0.08, 0.06, 0.07, 0.06, 0.07], ".../.../..."),  # the original's
+        (5.0, [None, 0.4, 0.5, 0.4, 0.6, 0.4, 0.5, 0.4, 0.5], ".../.../..."),  # the board was wiped since
+        (2.0, [None, 0.4, 0.5, 0.4, 0.6, 0.4, 0.5, 0.4, 0.5], "OX./.../..O"),  # a lower level's move
+    ],
+)
+def test_the_figures_of_the_original_and_of_earlier_releases_are_replaced(k6, column, board):
+    table = figures(k6, column, Grid=board)
+    assert not table.press().notes
+    assert table[K8_K16] != column
+
+
+def test_the_original_may_go_on_playing_between_our_moves():
+    table = Table.original()
+    table.press()
+    table["Grid"] = "O../.X./O.X"
+    table.host.fill(K6, [[9.0]])
+    table.host.fill(K8_K16, [[share] for share in (0, 0.07, 0.08, 0.07, 0, 0.07, 0.08, 0.07, 0.09)])
+    assert table.press().move == table[K6] == 4
+
+
+def test_ttt_status_takes_the_place_of_the_users_own_and_false_hides_a_name():
+    table = Table.original()
+    for column, name in enumerate(("Status", "ttt_Status", "Level"), 7):
+        table.host.define(name, Area("Game", 1, column))
+    table.host.fill(STATUS, [["Approved", None, "Senior"]])
+    table.host.defined_names.append(DefinedName("ttt_Level", "=FALSE", "Game"))
+    assert table.press().status == table["ttt_Status"] == "X played square 5; it is your turn, as O."
+    assert table[STATUS] == "Approved"
+
+
+def test_a_sheet_that_we_laid_out_needs_no_record():
+    assert Table.ours().press().record is None

@@ -45,7 +45,7 @@ def _press_in(book: Any, press: Press) -> Outcome:
         if not (outcome := perform(press, host)).refused:
             host.apply(outcome)
         return outcome
-    if book is None or ("xlwings" in libraries and hasattr(book, "sheets")):
+    if book is None or ("xlwings" in libraries and hasattr(type(book), "sheets")):
         from xl_ttt.hosts import excel
 
         return excel.press_from_python(book, press)

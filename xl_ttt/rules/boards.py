@@ -45,11 +45,11 @@ def read_board(board: Board) -> tuple[Shape, str]:
 
 def _plain(board: Any) -> Any:
     """Arrays, ranges and workbooks are known by their attributes, so that no library is imported."""
-    if any(hasattr(board, name) for name in ("worksheets", "iter_rows", "sheets", "used_range")):
+    if any(hasattr(type(board), name) for name in ("worksheets", "iter_rows", "sheets", "used_range")):
         raise Refusal(
             'A workbook or a sheet is no board: give its cells, as in sheet["B3:D5"], or call make_move.'
         )
-    if hasattr(board, "raw_value"):
+    if hasattr(type(board), "raw_value"):
         Shape.of(*board.shape)  # refuses whole columns before their cells are read
         # xlwings would give #N/A as None, like an empty square, and on a Mac it can say so only by the row.
         return [row.options(ndim=1, err_to_str=True).value for row in board.rows]

@@ -92,6 +92,7 @@ def _finished(outcome: Outcome, batch: Batch, press: Press) -> Outcome:
     notes = list(dict.fromkeys(filter(None, [*batch.notes, press.note, claim])))
     status = sentence(outcome.status.removesuffix("."), *notes) if notes else outcome.status
     is_shown = not claim and batch.put_cell(panel.status, status)
+    batch.check_locks()
     record = None
     if panel == GAME and batch.writes and not ownership.is_from_earlier_add(scope):
         record = ownership.record_of(scope, ownership.owned(scope), batch.writes)

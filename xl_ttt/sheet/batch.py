@@ -46,14 +46,17 @@ class Batch:
         values = [_fitted(row, area.columns) for row in [*rows, *[()] * area.rows][: area.rows]]
         if [cell.value for cell in self.scope.cells(area)] == [value for row in values for value in row]:
             return
-        if self.scope.host.is_locked(area):
-            raise Refusal(
-                f"The sheet {quoted(area.sheet)} is protected, so {area.address} cannot be written: "
-                "unprotect it or unlock those cells."
-            )
         is_marks = names.GRID in self._inputs and area.overlaps(self._inputs[names.GRID])
         # Marks go first, so that if one is refused, nothing else claims a move that was not made.
         self.writes.insert(0 if is_marks else len(self.writes), Write(area, values))
+
+    def check_locks(self) -> None:
+        for area, _ in self.writes:
+            if self.scope.host.is_locked(area):
+                raise Refusal(
+                    f"The sheet {quoted(area.sheet)} is protected, so {area.address} cannot be written: "
+                    "unprotect it or unlock those cells."
+                )
 
 
 def _fitted(row: Sequence[Plain], width: int) -> list[Plain]:

@@ -76,7 +76,7 @@ def test_someones_own_work_survives_a_move(own_work):
     play_in_file(own_work)
     after = unpack(own_work)
 
-    assert changed_parts(before, after) == {SHEET}
+    assert changed_parts(before, after) == {SHEET, "xl/workbook.xml"}  # which gains the name ttt_Written
     assert around_the_rows(after[SHEET]) == around_the_rows(before[SHEET])
     old, new = cells_of(before[SHEET]), cells_of(after[SHEET])
     assert {address for address in new if new[address] != old.get(address)} == {

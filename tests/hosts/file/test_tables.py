@@ -13,7 +13,7 @@ def with_table(address, name):
 def test_a_status_that_is_a_tables_header_is_kept(tmp_path):
     names = {"Grid": "B2:D4", "Status": "G1"}
     path = write_book(tmp_path / "a.xlsx", X_TO_WIN, names, "Bob's", with_table("G1:H5", "Jobs"))
-    assert "Status (G1) was left alone, because it is part of the table Jobs" in play_in_file(path).status
+    assert "was left alone, because G1 belongs to the table Jobs" in play_in_file(path).status
     sheet = openpyxl.load_workbook(path).active
     assert (sheet["G1"].value, sheet["D2"].value) == ("Column1", "X")
 
