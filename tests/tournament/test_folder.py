@@ -37,7 +37,7 @@ def test_every_python_file_plays_under_its_name_and_the_broken_ones_forfeit(play
         "mcts:100": (0, False),
         "random": (0, False),
         "Zoë Müller": (0, False),
-        "exits": (6, False),
+        "exits": (8, False),
         "typo": (8, True),
     }
     assert all(row.wins + row.draws + row.losses == 8 for row in rows.values())
@@ -47,22 +47,33 @@ def test_every_python_file_plays_under_its_name_and_the_broken_ones_forfeit(play
 
 
 def test_the_cross_table_is_in_the_order_of_the_standings(played):
-    assert played.cross_table[-2:] == [[0, 0, 0, None, 1], [0, 0, 0, 0, None]]
+    assert played.cross_table[-2:] == [[0, 0, 0, None, 0], [0, 0, 0, 0, None]]
     means = [sum(filter(None, row)) / 4 for row in played.cross_table]
     assert means == pytest.approx([row.score for row in played.standings])
     lines = [" ".join(line.split()) for line in repr(played).splitlines()]
     assert "5 typo 0 0 8 0.0% 0.0% to 37.2% 8" in lines
-    assert "4 exits 0 0 0 - 100" in lines
+    assert "4 exits 0 0 0 - 0" in lines
     assert (
-        lines[-2] == 'exits forfeited 6 games. The engine "exits" ended before it answered, with exit code 1.'
+        lines[-2] == 'exits forfeited 8 games. The engine "exits" ended before it answered, with exit code 1.'
     )
 
 
 def test_what_a_file_prints_is_kept_under_its_name_up_to_a_cap(played):
     assert played.logs.keys() == {"exits", "Zoë Müller"}
-    assert played.logs["exits"] == "bye\n" * 6
+    assert played.logs["exits"] == "bye\n" * 8
     assert played.logs["Zoë Müller"].startswith("é" * 9000 + " 7\n")
     assert played.logs["Zoë Müller"][LONGEST_LOG:] == "\n[All after 50,000 characters is left out.]\n"
+
+
+@pytest.mark.parametrize("source", ["def engine(", "def engine(*_): 1 / 0", "def engine(*_): return 99"])
+def test_when_both_players_fail_neither_wins(tmp_path, source):
+    played = round_robin(hand_in(tmp_path, {"ada.py": source, "bob.py": source}), 2)
+    for row in played.standings:
+        assert (row.score, row.losses, row.forfeits) == (0, 2, 2)
+        assert row.first_forfeit.count("The engine") == row.first_forfeit.count(f'"{row.name}"') == 1
+    assert played.cross_table == [[None, 0], [0, None]]
+    assert (played.matches[0].losses, [game.winner for game in played.matches[0].games]) == (2, [None, None])
+    assert "both lost by forfeit" in played.matches[0].games[0]._repr_svg_()
 
 
 def test_a_file_has_a_limit_by_default_and_is_withdrawn_at_its_third_time_out(tmp_path, monkeypatch):

@@ -1,6 +1,6 @@
 """A match between two entrants: its conditions, how one game of it is played, and its result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from random import Random
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xl_ttt.game.entrants import Entrant, Mover
 from xl_ttt.game.interval import interval
 from xl_ttt.game.openings import random_opening
-from xl_ttt.rules import TIC_TAC_TOE, Player, Position, Refusal, Shape, opponent
+from xl_ttt.rules import PLAYERS, TIC_TAC_TOE, Player, Position, Refusal, Shape, opponent
 
 MOST_GAMES = 1_000_000
 
@@ -38,7 +38,7 @@ class _Game(NamedTuple):
     moves: tuple[int, ...]
     """Every square played, those of the opening included."""
     forfeit: str = ""
-    """Why the loser forfeited, if it did."""
+    """Why the loser forfeited, if it did. With no winner, both did."""
 
 
 class PlayedGame(_Game):
@@ -46,17 +46,28 @@ class PlayedGame(_Game):
 
     position: Position | None = None
     """How it ended. This is no field, since programs unpack those."""
+    forfeits: Mapping[Player, str] = {}
+    """Each side's own part of `forfeit`."""
+
+    @property
+    def sides(self) -> tuple[Player, Player]:
+        """Those of the match's first and second entrants."""
+        return ("X", "O") if self.number % 2 else ("O", "X")
 
     @property
     def score(self) -> float:
         """For the match's first entrant: 1, a half or 0."""
-        return 0.5 if self.winner is None else float((self.winner == "X") == (self.number % 2 == 1))
+        return self.score_for(self.sides[0])
+
+    def score_for(self, side: Player) -> float:
+        return float(self.winner == side) if self.winner or self.forfeit else 0.5
 
     def _repr_svg_(self) -> str | None:
         from xl_ttt.pictures.board import board_picture
 
         x, o = f"{self.x} (X)", f"{self.o} (O)"
-        heading = {"X": f"{x} beat {o}", "O": f"{o} beat {x}", None: f"{x} drew with {o}"}[self.winner]
+        neither = f"{x} and {o} both lost" if self.forfeit else f"{x} drew with {o}"
+        heading = {"X": f"{x} beat {o}", "O": f"{o} beat {x}", None: neither}[self.winner]
         by_forfeit = " by forfeit" if self.forfeit else ""
         return self.position and board_picture(self.position, self.moves, heading + by_forfeit)
 
@@ -67,22 +78,39 @@ def play_game(first: Entrant, second: Entrant, conditions: Conditions, number: i
     moves = list(conditions.opening(number))
     position = Position.empty(conditions.shape).play_all(moves)
     seats: dict[Player, tuple[Mover, Random]] = {}
-    with ExitStack() as table:
+    forfeits: dict[Player, str] = {}
+
+    def answer(position: Position) -> int | None:
+        """The legal square that the side to move takes, or None if it forfeits."""
+        mover, rng = seats[position.player]
         try:
-            for side in (position.player, opponent(position.player)):
+            position.play(square := mover(position, rng))
+        except Refusal as refusal:
+            forfeits[position.player] = str(refusal)
+            return None
+        return square
+
+    with ExitStack() as table:
+        for side in (position.player, opponent(position.player)):
+            try:
                 seat = (x if side == "X" else o).seated(conditions.shape, conditions.seconds)
                 seats[side] = table.enter_context(seat), Random(f"{conditions.seed} {number} {side}")
-            while not position.finished:
-                side = position.player
-                mover, rng = seats[side]
-                square = mover(position, rng)
-                position = position.play(square)
-                moves.append(square)
-            winner, forfeit = position.winner, ""
-        except Refusal as refusal:
-            winner, forfeit = opponent(side), str(refusal)
-    game = PlayedGame(number, x.name, o.name, winner, tuple(moves), forfeit)
-    game.position = position
+            except Refusal as refusal:
+                forfeits[side] = str(refusal)
+        start = position
+        while not (forfeits or position.finished) and (square := answer(position)):
+            position = position.after(square)
+            moves.append(square)
+        # A side that has not moved yet may be just as broken, so it must find one move to win by forfeit.
+        if len(forfeits) == 1 and position == start and not start.finished:
+            trial = start.after(start.legal_squares[0]) if start.player in forfeits else start
+            if not trial.finished:
+                answer(trial)
+    winner = next((side for side in PLAYERS if side not in forfeits), None) if forfeits else position.winner
+    game = PlayedGame(
+        number, x.name, o.name, winner, tuple(moves), " ".join(dict.fromkeys(forfeits.values()))
+    )
+    game.position, game.forfeits = position, forfeits
     return game
 
 

@@ -28,7 +28,7 @@ def match(
 ) -> Match:
     """Play a match, and return `wins`, `draws`, `losses`, `score` and `interval` for `first`, and `games`.
 
-    The players take turns to be X. One that fails or plays illegally forfeits that game.
+    The players take turns to be X. One that fails or plays illegally forfeits that game, and both may.
 
     Args:
         first, second: An engine's name, with its simulations as in "mcts:200"; a level, such as "Easy";

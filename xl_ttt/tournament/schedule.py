@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 
 from xl_ttt.game.entrants import Contender, Entrant
 from xl_ttt.game.match import MOST_GAMES, Conditions, Match, PlayedGame, Standing
-from xl_ttt.rules import Position, Refusal, Shape, is_whole_number, read_moves, shape_of
+from xl_ttt.rules import Player, Position, Refusal, Shape, is_whole_number, read_moves, shape_of
 from xl_ttt.search.arguments import DEFAULT_SIMULATIONS, checked_count, checked_seconds, checked_seed
 from xl_ttt.search.own.running import end_processes
 from xl_ttt.tournament.players import FromFile, read_players
@@ -110,8 +110,7 @@ class RoundRobin:
     def cross_table(self) -> list[list[float | None]]:
         """Each player's score against each, in the order of `standings`, or None if they have not met."""
         order = [player for _, player in self._ranked()]
-        scores = [[[score for _, score in self._met(row, column)] for column in order] for row in order]
-        return [[sum(each) / len(each) if each else None for each in row] for row in scores]
+        return [[self._score(row, column) for column in order] for row in order]
 
     @property
     def logs(self) -> dict[str, str]:
@@ -126,19 +125,24 @@ class RoundRobin:
     def _standing(self, player: int) -> Standing:
         results = [result for other in range(len(self.entrants)) for result in self._met(player, other)]
         results.sort(key=lambda result: result[0].number)  # the order of play, however many workers
-        forfeits = [game.forfeit for game, score in results if game.forfeit and not score]
+        forfeits = [game.forfeits[side] for game, side in results if side in game.forfeits]
         conduct = self._conduct[player]
-        return Standing.of(self.entrants[player].name, [score for _, score in results])._replace(
+        scores = [game.score_for(side) for game, side in results]
+        return Standing.of(self.entrants[player].name, scores)._replace(
             forfeits=len(forfeits),
             first_forfeit=forfeits[0] if forfeits else "",
             withdrawn=bool(self._withdrawal(player)),
             seconds_a_move=conduct.seconds / conduct.moves if conduct.moves else None,
         )
 
-    def _met(self, player: int, other: int) -> list[tuple[PlayedGame, float]]:
-        """The games between two players, each with the score of the first."""
+    def _score(self, player: int, other: int) -> float | None:
+        scores = [game.score_for(side) for game, side in self._met(player, other)]
+        return sum(scores) / len(scores) if scores else None
+
+    def _met(self, player: int, other: int) -> list[tuple[PlayedGame, Player]]:
+        """The games between two players, each with the side of the first."""
         games = self._played.get((min(player, other), max(player, other)), [])
-        return [(game, game.score if player < other else 1 - game.score) for game in games]
+        return [(game, game.sides[player > other]) for game in games]
 
     def __repr__(self) -> str:
         from xl_ttt.tournament.tables import as_text  # slow to import
