@@ -4,6 +4,8 @@ import json
 import re
 
 import pytest
+from openpyxl import Workbook
+from openpyxl.workbook.defined_name import DefinedName
 
 from tests.cli.running import refusal, xl_ttt
 from tests.hosts.books import write_book
@@ -46,6 +48,37 @@ def test_no_file_is_lost_to_a_bad_command(tmp_path):
     assert "h8 is already taken" in refusal("move", game, "--square", "h8")
     assert ".psq or .sgf" in refusal("export", game, tmp_path / "game.txt")
     assert (game.read_text(), list(tmp_path.iterdir())) == ("(;GM[4];B[hh])", [game])
+
+
+@pytest.mark.parametrize("suffix", [".sgf", ".xlsx"])
+def test_move_replaces_its_output_only_with_force(tmp_path, suffix):
+    xl_ttt("export", write_book(tmp_path / "game.xlsx", "XX./OO./..."), tmp_path / "game.sgf")
+    game, output = tmp_path / f"game{suffix}", tmp_path / f"mine{suffix}"
+    output.write_text("Mine")
+    assert "--force" in refusal("move", game, "-o", output)
+    assert output.read_text() == "Mine"
+    xl_ttt("move", game, "-o", output, "--force")
+    assert printed("analyse", output)["board"] == "XXX/OO./..."
+
+
+def test_a_game_that_has_outgrown_its_log_is_given_no_order(tmp_path):
+    book = Workbook()
+    for row in (["X", "O", "X", "X", 1, "you"], [None, "O", None, "O", 5, "computer"], [None, "X"]):
+        book.active.append(row)
+    for name, cells in {"Grid": "$A$1:$C$3", "ttt_MoveLog": "$D$1:$F$2"}.items():
+        book.defined_names[name] = DefinedName(name, attr_text=f"Sheet!{cells}")
+    book.save(path := tmp_path / "full.xlsx")
+    lost = "The move log has room for only 2 moves, so the later order was lost."
+    assert xl_ttt("export", path, tmp_path / "a.sgf").stdout.endswith(
+        f"with 5 set-up marks, in no order, and 0 moves. {lost}\n"
+    )
+    assert "order is not known" in refusal("export", path, tmp_path / "a.psq")
+    assert printed("review", path)["text"].endswith(lost)
+
+
+def test_a_review_says_which_marks_it_passes_over(tmp_path):
+    (tmp_path / "a.sgf").write_text("(;GM[4]SZ[3]AB[aa][cc]AW[bb];W[ba])")
+    assert printed("review", tmp_path / "a.sgf")["text"].startswith("The review starts after 3 set-up marks.")
 
 
 def test_stones_in_cells_are_marks(tmp_path):

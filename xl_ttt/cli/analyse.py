@@ -34,7 +34,7 @@ def analyse(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Print a board and the figures for each move."""
-    game, ending = read_source(
+    game, ending, _ = read_source(
         board, size=size, win_length=win_length, sheet=sheet, rule=rule, game=number, as_shown=True
     )
     position = Position.read(game.position, player)

@@ -21,9 +21,14 @@ def export(
 ) -> None:
     """Write a game as .psq or SGF, for other five-in-a-row programs."""
     # These are slow to import, so only the command that needs them does.
-    from xl_ttt.game_records import written
     from xl_ttt.hosts.file import save_new
+    from xl_ttt.hosts.file.records import written
 
-    game, ending = read_source(source, size=size, win_length=win_length, sheet=sheet, rule=rule, game=number)
+    game, ending, lost_order = read_source(
+        source, size=size, win_length=win_length, sheet=sheet, rule=rule, game=number
+    )
     save_new(file, written(game, file), overwrite=force)
-    echo(f"Wrote {file}, with {count_of(len(game.log), 'move')}. {ending}".strip())
+    set_up = len(game.start.log)
+    marks = f"{count_of(set_up, 'set-up mark')}, in no order, and " if set_up else ""
+    wrote = f"Wrote {file}, with {marks}{count_of(len(game.log) - set_up, 'move')}."
+    echo(" ".join(filter(None, (wrote, lost_order, ending and f"{ending} The new file does not say so."))))

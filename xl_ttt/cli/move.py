@@ -1,20 +1,12 @@
 """xl-ttt move"""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from xl_ttt.cli.printing import progress_bar, show_json, show_outcome
-from xl_ttt.cli.sources import GameNumber, Rule, Sheet, read_source
-from xl_ttt.game.computer import Computer
-from xl_ttt.game.turn import Turn
-from xl_ttt.game.wording import sentence, state_of
-from xl_ttt.game_records import Record, is_record
-from xl_ttt.rules import Refusal, read_rule
-from xl_ttt.rules.moves import read_move
-from xl_ttt.sheet.outcome import Outcome
+from xl_ttt.cli.sources import GameNumber, Rule, Sheet
 
 
 def move(
@@ -26,6 +18,7 @@ def move(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write here, and leave BOOK as it is.")
     ] = None,
+    force: Annotated[bool, Option("--force", help="Overwrite the output if it exists.")] = False,
     rule: Rule = None,
     number: GameNumber = None,
     sheet: Sheet = None,
@@ -35,42 +28,14 @@ def move(
     from xl_ttt.hosts.file import play_in_file  # slow to import, so only the command that needs it does
 
     with progress_bar() as report:
-        if not is_record(book):
-            if rule is not None or number is not None:
-                _check_workbook(book, sheet, rule, number)
-            outcome = play_in_file(book, square=square, sheet=sheet, output=output, progress=report)
-        elif sheet is None:
-            record = Record.read(book, rule=rule, number=number)
-            outcome = _play_in_record(record, square, book, output, report)
-        else:
-            raise Refusal(f"--sheet picks a sheet of a workbook, and {book.name} is not one.")
+        outcome = play_in_file(
+            book,
+            square=square,
+            sheet=sheet,
+            rule=rule,
+            number=number,
+            output=output,
+            overwrite=force,
+            progress=report,
+        )
     (show_json if as_json else show_outcome)(outcome)
-
-
-def _check_workbook(book: Path, sheet: str | None, rule: str | None, number: int | None) -> None:
-    """A rule that held for this move alone would be dropped by the next click."""
-    game, _ = read_source(str(book), size=None, win_length=None, sheet=sheet, game=number)
-    if game.position.rule != read_rule(rule).rule:
-        raise Refusal(f"{book.name} plays {game.position.rule}, so type the rule in a cell named GameRule.")
-
-
-def _play_in_record(
-    record: Record, square: str | None, path: Path, output: Path | None, report: Callable[[int, int], None]
-) -> Outcome:
-    """A record has no settings, so the usual computer plays whichever side is to move."""
-    from xl_ttt.hosts.file import save_new
-
-    turn = Turn(record.game, Computer(side="Both"))
-    if square is not None and turn.whose != "nobody" and not record.ending:
-        turn = turn.play(read_move(square, turn.game.position.shape))
-    if turn.whose != "nobody" and not record.ending:
-        turn = turn.reply(lambda done: report(done, turn.computer.simulations))
-    if output or turn.game != record.game:
-        save_new(output or path, record.continued(turn.game, output or path), overwrite=True)
-    position, thought = turn.game.position, turn.thought
-    return Outcome(
-        record.ending or sentence(turn.news, state_of(position)),
-        position=position,
-        analysis=thought and thought.analysis,
-        move=thought and thought.square,
-    )

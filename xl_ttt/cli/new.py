@@ -92,7 +92,7 @@ def _start(
     number: int | None,
     sheet: str | None,
 ) -> _Start:
-    from xl_ttt.game_records import Record, is_record
+    from xl_ttt.hosts.file.records import Record, is_record
 
     if sheet is not None and (old is None or is_record(old)):
         raise Refusal("--sheet picks a sheet of the old workbook, so it needs --from and a workbook.")

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from xl_ttt.cli.printing import progress_bar, show_outcome, show_review
 from xl_ttt.cli.sources import SOURCE_HELP, GameNumber, Rule, Sheet, Size, WinLength, read_source
 from xl_ttt.game import review as reviewing
-from xl_ttt.game.wording import sentence, state_of
+from xl_ttt.game.wording import count_of, sentence, state_of
 from xl_ttt.sheet.outcome import Outcome
 
 
@@ -22,10 +22,14 @@ def review(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Name a game's worst mistakes, each with a better move."""
-    game, ending = read_source(source, size=size, win_length=win_length, sheet=sheet, rule=rule, game=number)
+    game, ending, lost_order = read_source(
+        source, size=size, win_length=win_length, sheet=sheet, rule=rule, game=number
+    )
     with progress_bar("Reviewing") as report:
         found = reviewing.review(game, report)
-    found = found._replace(text=f"{found.text} {ending}".rstrip())
+    skipped = len(game.start.log) if game.start != game else 0
+    late_start = f"The review starts after {count_of(skipped, 'set-up mark')}." if skipped else ""
+    found = found._replace(text=" ".join(filter(None, (late_start, found.text, lost_order, ending))))
     if as_json:
         print(json.dumps(found._asdict() | {"mistakes": [mistake._asdict() for mistake in found.mistakes]}))
     else:

@@ -8,8 +8,7 @@ from typing import Annotated, NamedTuple
 from typer import Option
 
 from xl_ttt.game.log import Game
-from xl_ttt.game_records import FORMATS, Record, is_record, reading, replayed
-from xl_ttt.game_records.choosing import chosen_game
+from xl_ttt.game.wording import count_of
 from xl_ttt.rules import RULES, Position, Refusal, Shape, shape_of
 from xl_ttt.rules.boards import read_board
 from xl_ttt.rules.moves import MOST_CHARACTERS, read_game_text
@@ -33,7 +32,9 @@ GameNumber = Annotated[
 class Source(NamedTuple):
     game: Game
     ending: str = ""
-    """A sentence on the illegal move that lost the game, if one did. `game` stops before that move."""
+    """A sentence on a resignation or the like, or on an illegal last move, before which `game` stops."""
+    lost_order: str = ""
+    """A sentence on a workbook's log that the game has outgrown."""
 
 
 def read_source(
@@ -47,6 +48,8 @@ def read_source(
     as_shown: bool = False,
 ) -> Source:
     """`game` picks one of several in a file. `as_shown` stops where a sheet has stepped back to."""
+    from xl_ttt.hosts.file.records import Record, is_record  # slow to import, so only its commands do
+
     shape = None if size is None else shape_of(size, win_length, rule)
     path = Path(source)
     is_workbook = path.suffix.lower().startswith((".xl", ".ods"))
@@ -58,7 +61,7 @@ def read_source(
     if game is not None and (is_workbook or not is_file):
         raise Refusal("--game picks one of the games in an SGF or text file, and this game is not in one.")
     if is_workbook:
-        found = Source(_in_workbook(path, sheet, win_length, rule, as_shown))
+        found = _in_workbook(path, sheet, win_length, rule, as_shown)
     elif is_record(path):
         record = Record.read(path, win_length, rule, game)
         found = Source(record.game, record.ending)
@@ -73,6 +76,8 @@ def read_source(
 
 
 def _in_text(text: str, size: Shape | None, win_length: int | None, rule: str | None) -> Source:
+    from xl_ttt.hosts.file.records import replayed
+
     if listed := read_game_text(text, size, rule):
         return Source(*replayed(Position.empty(shape_of(listed[0], win_length)), listed[1], is_typed=True))
     return Source(Game.set_up(Position.read(text, win_length=win_length, rule=rule)))
@@ -81,6 +86,8 @@ def _in_text(text: str, size: Shape | None, win_length: int | None, rule: str | 
 def _in_text_file(
     path: Path, size: Shape | None, win_length: int | None, rule: str | None, game: int | None
 ) -> Source:
+    from xl_ttt.hosts.file.records import FORMATS, chosen_game, reading
+
     with reading(path) as data:
         games = _PLAYOK_GAME.split(data.decode("utf-8-sig", "replace").strip("\r\n"))
         text = chosen_game(games, game)
@@ -101,9 +108,13 @@ def _is_board(text: str) -> bool:
 
 def _in_workbook(
     path: Path, sheet: str | None, win_length: int | None, rule: str | None, as_shown: bool
-) -> Game:
-    from xl_ttt.hosts.file.saved_game import read_game  # slow to import, and most games are not in a workbook
+) -> Source:
+    from xl_ttt.hosts.file.saved_game import read_game
 
     saved = read_game(path, sheet)
     game = saved.game if as_shown else saved.whole
-    return game._replace(position=Position.read(game.position, win_length=win_length, rule=rule))
+    game = game._replace(position=Position.read(game.position, win_length=win_length, rule=rule))
+    if saved.log and len(game.start.log) > saved.log.rows:
+        room = count_of(saved.log.rows, "move")
+        return Source(game, lost_order=f"The move log has room for only {room}, so the later order was lost.")
+    return Source(game)

@@ -162,6 +162,15 @@ def test_a_kill_leaves_the_old_file_and_the_next_move_tidies_up(book, tmp_path):
     assert os.listdir(tmp_path) == ["game.xlsx"]
 
 
+@posix_only
+def test_a_kill_leaves_no_new_file_and_the_next_try_tidies_up(path, tmp_path):
+    kill = "os.fsync = lambda _: os.kill(os.getpid(), 9); host.save_new(sys.argv[1], b'x', overwrite=False)"
+    start_move(path, kill).communicate()
+    assert (path.exists(), len(os.listdir(tmp_path))) == (False, 1)
+    save_new(path, b"new", overwrite=False)
+    assert folder_contents(tmp_path) == {"game.xlsx": b"new"}
+
+
 @pytest.fixture
 def self_play(book):
     return book(row(1, text("A1", "Both")), names={"Grid": GRID, "Computer": "Game!$A$1"})

@@ -38,9 +38,16 @@ def replacing(path: Path, *, overwrite: bool = True) -> Iterator[Callable[[], Bi
         raise Refusal(f"{path.name} could not be written: {reason_for(error)}.") from None
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"Files cannot be written to {folder}: {reason_for(error)}.") from None
+
+
 def refuse_unless_file(path: Path) -> None:
     if path.exists() and not path.is_file():
-        raise Refusal(f"{path} is {'a folder' if path.is_dir() else 'a device or pipe'}, not a workbook.")
+        raise Refusal(f"{path} is {'a folder' if path.is_dir() else 'a device or pipe'}, not a file.")
 
 
 def reason_for(error: OSError) -> str:
@@ -60,11 +67,11 @@ class _Draft:
         self._stream: BinaryIO | None = None
 
     def open(self) -> BinaryIO:
+        self._remove_abandoned_drafts()
         self._cleanup.callback(self._path.unlink, missing_ok=True)
         self._stream = self._cleanup.enter_context(self._path.open("xb"))
         if self._target.exists():
             self._copy_permissions()
-            self._remove_abandoned_drafts()
         return self._stream
 
     def finish(self) -> bool:
@@ -96,16 +103,17 @@ class _Draft:
             shutil.copystat(self._target, self._path)
 
     def _remove_abandoned_drafts(self) -> None:
-        """A killed command leaves its draft behind. We hold the lock, so no other is in use."""
+        """A killed command leaves its draft behind. Any other is that of a rival, and only one can win."""
         for draft in self._target.parent.glob(f"{self._family}-*.tmp"):
-            if draft != self._path:
-                with suppress(OSError):
-                    draft.unlink()
+            with suppress(OSError):
+                draft.unlink()
 
 
 def _check_writable(path: Path, target: Path, overwrite: bool) -> None:
     if not target.parent.is_dir():
         raise Refusal(f"There is no folder {path.parent} for {path.name}.")
+    if not os.access(target.parent, os.W_OK):
+        raise Refusal(f"The folder of {path.name} is read-only: work in another.")
     if not target.exists():
         return
     refuse_unless_file(path)

@@ -1,4 +1,4 @@
-"""Who else is using a workbook: a spreadsheet program, or another of our commands."""
+"""Who else is using a file: a spreadsheet program, or another of our commands."""
 
 import os
 import sys
@@ -44,7 +44,7 @@ else:
 
     @contextmanager
     def exclusive(path: Path) -> Iterator[None]:
-        """Wait for our turn. The lock is on the workbook itself, so even a kill leaves nothing behind."""
+        """Wait for our turn. The lock is on the file itself, so even a kill leaves nothing behind."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while path.exists():
             with path.open("r+b") as held:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xl_ttt.cells.areas import Area
 from xl_ttt.game.log import Game
-from xl_ttt.hosts.file import open_workbook
+from xl_ttt.hosts.file.workbook import open_workbook
 from xl_ttt.rules import Position
 from xl_ttt.sheet import inputs, names
 from xl_ttt.sheet.scope import Scope, require_game
@@ -19,6 +19,7 @@ class SavedGame(NamedTuple):
     status: Area | None
     whole: Game
     """With the moves after the one shown, where the sheet has been stepped back."""
+    log: Area | None
 
     @property
     def position(self) -> Position:
@@ -33,4 +34,5 @@ def read_game(path: Path, sheet: str | None = None) -> SavedGame:
         book = Scope(host, sheet)
         board, turn = inputs.read_game(book)
         whole = whole_game(book, turn.game) or turn.game
-        return SavedGame(board, turn.game, turn.whose == "you", book.usable_area(names.STATUS), whole)
+        status, log = book.usable_area(names.STATUS), book.usable_area(names.MOVE_LOG)
+        return SavedGame(board, turn.game, turn.whose == "you", status, whole, log)

@@ -1,10 +1,13 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sgfmill import sgf as go
 
 from xl_ttt.game.log import Game
-from xl_ttt.game_records import Record, game_of, written
+from xl_ttt.hosts.file import play_in_file
+from xl_ttt.hosts.file.records import Record, game_of, written
 from xl_ttt.rules import RULES, Position, Refusal, Shape
 from xl_ttt.rules.rule_names import RULE_NUMBERS
 
@@ -168,7 +171,7 @@ def test_a_character_that_ends_in_a_backslashs_byte_loses_no_move(tmp_path, char
     text = f"(;CA[{charset}];B[hh];W[hi];B[ii]C[{comment}];W[jj])"
     old = record(tmp_path, "a.sgf", text.encode(charset))
     saved = old.continued(old.game.play(1, "computer"), tmp_path / "a.sgf")
-    assert saved.decode(charset) == text.replace("W[jj]", "W[jj];B[aa]") + "\n"
+    assert saved.decode(charset) == text.replace("W[jj]", "W[jj];B[aa]")
 
 
 def test_one_of_several_games_is_picked_and_the_others_are_kept(tmp_path):
@@ -216,7 +219,8 @@ def test_another_reader_finds_the_stones_where_we_put_them(tmp_path):
         (Position.read("44", rule="gravity"), "hold a game with gravity"),
         (Position.read("4453", rule="gravity", win_length=5), "hold a game with gravity"),
         (Position.empty(15, "O", "renju"), "say that O opens"),
-        (Position.read("XXX/OO./..."), "hold these marks"),
+        (Position.read("XXX/OO./..."), "hold marks whose order is not known"),
+        (Position.read("XO./.X./..."), "hold marks whose order is not known"),
     ],
 )
 def test_what_psq_cannot_hold_is_refused_and_sgf_holds_it(tmp_path, position, cause):
@@ -226,12 +230,91 @@ def test_what_psq_cannot_hold_is_refused_and_sgf_holds_it(tmp_path, position, ca
         written(game, tmp_path / "a.psq")
 
 
-def test_a_new_move_leaves_the_rest_of_the_file(tmp_path):
-    def with_a15(name, text):
-        old = record(tmp_path, name, text)
-        return old.continued(old.game.play(1, "computer"), tmp_path / name).decode()
+def test_psq_holds_set_up_marks_that_have_only_one_order(tmp_path):
+    position = Position.read("XO./.../...", "O")
+    read = record(tmp_path, "a.psq", written(Game.set_up(position), tmp_path / "a.psq")).game
+    assert (read.position, [move.square for move in read.log]) == (position, [2, 1])
 
-    assert with_a15("a.psq", GOMOCUP) == GOMOCUP.replace("A.zip", "1,1,0\r\nA.zip")
-    assert with_a15("a.sgf", ANNOTATED).replace("\n", "").replace("PB[Zoë]SZ[15]", "SZ[15]PB[Zoë]") == (
-        ANNOTATED.replace("B[ao]", "B[ao];W[aa]")
-    )
+
+@pytest.mark.parametrize(
+    ("name", "before", "added", "after"),
+    [
+        ("a.psq", b"\xef\xbb\xbfPiskvorky 15x15, 0:0, 0\r\n\n8, 8", b"\r\n1,1,0", b"\nZo\xeb.zip \r-1"),
+        ("a.psq", b"Piskvorky 15x15, 0:0, 0\n8,8,0", b"\n1,1,0", b""),
+        ("a.sgf", "Zoë [club :)\r\n( ;SZ[15] GaMe[4]\r\n;B[hh]C[:) \\] (;]".encode(), b";W[aa]", b")\r\nBye"),
+        ("a.sgf", b"(;GM[4]PB[Zo\xeb];B[hh](;W[ig]C[\xe6\x88];B[ao]", b";W[aa]", b")(;W[bb]))"),
+        ("a.sgf", b"(;GM[5]5A[gg];B[hh]", b";W[aa]", b")"),
+        ("a.sgf", b"(;CA[cp932]C[\x87\x90\x95\\];B[hh]", b";W[aa]", b")\x87\x90"),  # two codes for one sign
+        ("a.sgf", b"(;CA[iso2022_jp]C[\x1b$B$)\x1b(J\x1b(B];B[hh]", b";W[aa]", b")"),
+    ],
+)
+def test_a_new_move_leaves_every_other_byte(tmp_path, name, before, added, after):
+    old = record(tmp_path, name, before + after)
+    assert old.continued(old.game.play(1, "computer"), tmp_path / name) == before + added + after
+
+
+def test_another_rule_replaces_that_of_the_chosen_game_alone(tmp_path):
+    text = "(;RU[1]5A[aa])one (;RUles [Caro]C[é RU[1\\]]\n;B[hh])two"
+    old = record(tmp_path, "a.sgf", text, number=2, rule="renju")
+    saved = old.continued(old.game.play(1, "computer"), tmp_path / "a.sgf")
+    assert saved.decode() == "(;RU[1]5A[aa])one (;C[é RU[1\\]]\nRU[Renju];B[hh];W[aa])two"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "status"),
+    [
+        ("a.sgf", "Notes\n(;GM[4]SZ[4]RE[B+R];B[bb])\nMore", "X won by resignation."),
+        ("a.sgf", "(;GM[4]SZ[4];B[bb]RE[W+Time])", "O won on time."),
+        ("a.sgf", "(;GM[4]SZ[4]RE[Draw];B[bb])", 'The game ended with the result "Draw".'),
+        ("a.sgf", "(;GM[4]SZ[3]RE[B+1];B[aa];W[ab];B[ba];W[bb];B[ca])", "X wins."),
+        ("a.psq", GOMOCUP, 'The game ended with the result "1,Freestyle15".'),
+        ("a.psq", "Piskvorky 4x4, 0:0, 0\n1,1,0\nA\nB\n15\n", 'The game ended with the result "15".'),
+    ],
+)
+def test_a_game_that_has_a_result_is_not_played_on(tmp_path, name, text, status):
+    record(tmp_path, name, text)
+    assert play_in_file(tmp_path / name, square=8).status == status
+    assert (tmp_path / name).read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize("result", ["", "?", "Void"])
+def test_a_result_that_says_nothing_ends_no_game(tmp_path, result):
+    assert record(tmp_path, "a.sgf", f"(;GM[4]RE[{result}];B[bb])").ending == ""
+
+
+def test_moves_at_once_in_one_file_are_all_kept(tmp_path):
+    record(tmp_path, "a.sgf", "(;GM[4]SZ[3];B[bb])(;GM[4]SZ[3];B[cc])", number=1)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda number: play_in_file(tmp_path / "a.sgf", number=number), [1, 2, 1, 2]))
+    assert [len(Record.read(tmp_path / "a.sgf", number=number).game.log) for number in (1, 2)] == [3, 3]
+
+
+def test_a_comment_that_is_saved_during_the_search_is_kept(tmp_path):
+    path, theirs = tmp_path / "a.sgf", "(;GM[4]SZ[3];B[bb]C[Mine])"
+    path.write_text("(;GM[4]SZ[3];B[bb])")
+    with pytest.raises(Refusal, match="changed by another program"):
+        play_in_file(path, progress=lambda *_: path.write_text(theirs))
+    assert (path.read_text(), list(tmp_path.iterdir())) == (theirs, [path])
+
+
+@pytest.mark.parametrize(("square", "sides"), [(None, "O"), (5, "XO")])
+def test_the_computers_side_decides_who_opens_an_empty_sgf_game(tmp_path, square, sides):
+    record(tmp_path, "a.sgf", "(;GM[4]SZ[3])")
+    play_in_file(tmp_path / "a.sgf", player="o", square=square)
+    assert "".join(move.player for move in Record.read(tmp_path / "a.sgf").game.log) == sides
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "square", "player"),
+    [
+        ("a.sgf", "(;GM[4];W[hh])", None, "O"),
+        ("a.sgf", "(;GM[4];W[hh])", "a1", "X"),
+        ("a.sgf", "(;GM[4]RU[Renju])", None, "O"),
+        ("a.psq", "Piskvorky 15x15, 0:0, 0", None, "O"),
+    ],
+)
+def test_the_computer_does_not_play_out_of_turn(tmp_path, name, text, square, player):
+    record(tmp_path, name, text)
+    with pytest.raises(Refusal, match="It is X's turn in this game, not O's"):
+        play_in_file(tmp_path / name, square=square, player=player)
+    assert (tmp_path / name).read_text() == text

@@ -4,30 +4,42 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game, Move
 from xl_ttt.game.settings import SETTINGS
-from xl_ttt.game_records import psq, sgf
-from xl_ttt.rules import EMPTY, Position, Refusal, Shape, opponent, read_rule
+from xl_ttt.game.turn import Turn
+from xl_ttt.game.wording import count_of, sentence, state_of
+from xl_ttt.hosts.file.records import psq, sgf
+from xl_ttt.rules import EMPTY, RULES, Position, Refusal, Shape, opponent, quoted, read_player, read_rule
+from xl_ttt.rules.moves import read_move
 from xl_ttt.sheet import names
 from xl_ttt.sheet.board import board_rows
 from xl_ttt.sheet.carry_over import Carried
+from xl_ttt.sheet.outcome import Outcome
 
 FORMATS = "a .psq or .sgf game, a workbook, or text with a board or a list of moves"
 
 _MOST_BYTES = 5_000_000
 
+T = TypeVar("T")
+
 
 class Format(NamedTuple):
-    read: Callable[[bytes, str | None, int | None], tuple[Position, list[int]]]
-    """The start of the game, and the squares played from it. It is told any rule, and the game's number."""
+    games: Callable[[bytes], Sequence[Any]]
+    rule_of: Callable[[Any], str]
+    read: Callable[[Any, str], tuple[Position, list[int], str]]
+    """Under a rule: the start of a game, the squares played from it, and a sentence on any result."""
     begin: Callable[[Position], bytes]
-    extend: Callable[[bytes, Shape, Sequence[Move], int | None], bytes]
-    """Adds moves, and the rule that they were played by unless the file has it."""
+    extend: Callable[[bytes, Shape, Sequence[Move], int], bytes]
+    """Adds moves to the game of this number, and their rule unless the file has it. Other bytes stay."""
 
 
-_FORMATS = {".psq": Format(psq.read, psq.begin, psq.extend), ".sgf": Format(sgf.read, sgf.begin, sgf.extend)}
+_FORMATS = {
+    ".psq": Format(psq.games, psq.rule_of, psq.read, psq.begin, psq.extend),
+    ".sgf": Format(sgf.games, sgf.rule_of, sgf.read, sgf.begin, sgf.extend),
+}
 
 
 class Record(NamedTuple):
@@ -35,10 +47,10 @@ class Record(NamedTuple):
 
     game: Game
     ending: str
-    """As `replayed` gives it."""
+    """A sentence on how the game ended, where its board does not show that."""
     suffix: str
     data: bytes
-    number: int | None
+    number: int
 
     @classmethod
     def read(
@@ -47,8 +59,13 @@ class Record(NamedTuple):
         read_rule(rule)  # so that the file is not blamed for a misspelt rule
         suffix = path.suffix.lower()
         with reading(path) as data:
-            start, squares = _FORMATS[suffix].read(data, rule, number)
-            return cls(*replayed(Position.read(start, win_length=win_length), squares), suffix, data, number)
+            chosen = chosen_game(_FORMATS[suffix].games(data), number)
+            own = _FORMATS[suffix].rule_of(chosen)
+            if rule is None and own not in RULES:
+                raise Refusal(f"Its rule is {quoted(own)}, which is not played here: --rule picks another.")
+            start, squares, result = _FORMATS[suffix].read(chosen, rule or own)
+            game, ending = replayed(Position.read(start, win_length=win_length), squares)
+        return cls(game, ending or ("" if game.position.finished else result), suffix, data, number or 1)
 
     @property
     def carried(self) -> tuple[Shape, Carried]:
@@ -60,6 +77,32 @@ class Record(NamedTuple):
             SETTINGS["side"].name: [[opponent(position.player)]],
         }
 
+    def play(
+        self, square: int | str | None, player: str | None, progress: Callable[[int, int], None] | None
+    ) -> tuple[Game, Outcome]:
+        """A record has no settings, so the usual computer plays whichever side is to move after `square`."""
+        game, side = self.game, None if player is None else read_player(player)
+        if self.ending or game.position.finished:
+            return game, Outcome(self.ending or sentence(state_of(game.position)), position=game.position)
+        shape, _, to_move = game.position
+        first = side if side is None or square is None else opponent(side)
+        if first and first != to_move:
+            if game.log or shape.forbids_for or self.suffix == ".psq":  # whose header says who opens
+                raise Refusal(f"It is {to_move}'s turn in this game, not {first}'s.")
+            game = Game(Position.empty(shape, first))
+        turn = Turn(game, Computer(side="Both"))
+        if square is not None:
+            turn = turn.play(read_move(str(square), shape))
+        if turn.whose != "nobody":
+            turn = turn.reply(progress and (lambda done: progress(done, turn.computer.simulations)))
+        position, thought = turn.game.position, turn.thought
+        return turn.game, Outcome(
+            sentence(turn.news, state_of(position)),
+            position=position,
+            analysis=thought and thought.analysis,
+            move=thought and thought.square,
+        )
+
     def continued(self, game: Game, path: Path) -> bytes:
         """The file to save as `path`, once this game has gone on to become `game`."""
         if path.suffix.lower() != self.suffix:
@@ -70,6 +113,14 @@ class Record(NamedTuple):
 
 def is_record(path: Path) -> bool:
     return path.suffix.lower() in _FORMATS
+
+
+def chosen_game(games: Sequence[T], number: int | None) -> T:
+    if number is None and len(games) > 1:
+        raise Refusal(f"It holds {len(games):,} games, so pick one, as with --game 1.")
+    if number is not None and not 1 <= number <= len(games):
+        raise Refusal(f"It holds {count_of(len(games), 'game')}, so there is no game {number}.")
+    return games[(number or 1) - 1]
 
 
 @contextmanager
@@ -129,6 +180,5 @@ def written(game: Game, path: Path) -> bytes:
     """A new file, in the format that `path` names."""
     if not is_record(path):
         raise Refusal(f"A game is written as .psq or .sgf, and {path.name} is neither.")
-    start = game.start
-    _, begin, extend = _FORMATS[path.suffix.lower()]
-    return extend(begin(start.position), game.position.shape, game.log[len(start.log) :], None)
+    start, kind = game.start, _FORMATS[path.suffix.lower()]
+    return kind.extend(kind.begin(start.position), game.position.shape, game.log[len(start.log) :], 1)

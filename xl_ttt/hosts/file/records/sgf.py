@@ -4,14 +4,14 @@ A point is two letters, its column and then its row, from aa at the top left. Bl
 """
 
 import re
+from bisect import bisect_left
+from codecs import getincrementaldecoder
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from sgfmill import sgf_grammar
 
 from xl_ttt.game.log import Move
-from xl_ttt.game_records.choosing import chosen_game, chosen_rule
 from xl_ttt.rules import EMPTY, Player, Position, Refusal, Shape, opponent, quoted, shape_of
 from xl_ttt.rules.rule_names import rule_mentioned
 
@@ -25,19 +25,38 @@ _RULE_IN_TITLE = re.compile(r" : (\w+) rule$")  # where the ORC renju server giv
 _GO_RULES = ("japanese", "chinese", "korean", "aga", "nz", "goe", "ing", "tromp-taylor")
 _SWALLOWED_MOVE = re.compile(rb";\s*[BW]\s*\[[a-z]{2}\Z")
 _CHARSET = re.compile(rb"CA\s*\[([\w -]{1,40})\]")
-_FIFTH_MOVES = b"5A[", b"FIFTHMOVES["  # the same server's property, whose digit sgfmill will not take
+_FIFTH_MOVES = b"5A[", b"QA["  # the same server's property, whose digit sgfmill will not take
 _MOST_PARTS = 300_000  # sgfmill needs about a second and 100 MB for these
+_NO_RESULT = ("", "?", "*", "unknown", "void")
+_WON_BY = {"R": " by resignation", "T": " on time", "F": " by forfeit"}
+_VALUE = re.compile(rb"\[[^\\\]]*(?:\\.[^\\\]]*)*\]", re.DOTALL)
+# These two search a game in which each value has been blanked out with underscores.
+_MAIN_LINE = re.compile(rb"(?P<root>\(\s*;[^;()]*)[^)]*")
+_RULE = re.compile(rb"(?<![A-Za-z])R[a-z]*U[a-z]*(?:\s*_+)+")
 
 
-def read(data: bytes, rule: str | None = None, game: int | None = None) -> tuple[Position, list[int]]:
-    """Follows the main line, and leaves the variations aside."""
-    nodes: list[Node] = list(sgf_grammar.main_sequence_iter(chosen_game(_games(data), game)))
+def games(data: bytes) -> list[list[Node]]:
+    """Each game's main line, in UTF-8: in Big5, Shift-JIS and GBK a character can end in a \\ or ] byte."""
+    if sum(map(data.count, b";[(\\")) > _MOST_PARTS:
+        raise Refusal(f"It has over {_MOST_PARTS:,} nodes and properties, so save the one game by itself.")
+    try:
+        utf8 = data.decode(_charset(data), "surrogateescape").encode("utf-8", "surrogatepass")
+        trees = sgf_grammar.parse_sgf_collection(utf8.replace(*_FIFTH_MOVES))
+    except (ValueError, AttributeError):  # sgfmill raises the second for a property outside any node
+        raise Refusal("It is not an SGF game, or it is cut short.") from None
+    return [list(sgf_grammar.main_sequence_iter(tree)) for tree in trees]
+
+
+def rule_of(nodes: list[Node]) -> str:
+    return _rule(nodes[0])[0]
+
+
+def read(nodes: list[Node], rule: str) -> tuple[Position, list[int], str]:
     if any(_SWALLOWED_MOVE.search(value) for node in nodes for values in node.values() for value in values):
         raise Refusal("A comment runs into the next move, so name the file's encoding in it, as in CA[Big5].")
     _check_game(nodes[0])
     columns, _, rows = (_text(nodes[0], "SZ") or "15").partition(":")
-    files_rule, win_length = _rule(nodes[0])
-    shape = shape_of(f"{rows}x{columns}" if rows else columns, win_length, chosen_rule(files_rule, rule))
+    shape = shape_of(f"{rows}x{columns}" if rows else columns, _rule(nodes[0])[1], rule)
     marks = [EMPTY] * shape.size
     first: Player | None = None
     squares: list[int] = []
@@ -58,7 +77,7 @@ def read(data: bytes, rule: str | None = None, game: int | None = None) -> tuple
                 raise Refusal(f"Move {len(squares) + 1} is a pass, which this game does not have.")
             squares.append(_square(point, shape))
     board = Position(shape, "".join(marks), "X").rows
-    return Position.read(board, first, shape.win_length, rule=shape.rule), squares
+    return Position.read(board, first, shape.win_length, rule=shape.rule), squares, _ending(nodes)
 
 
 def begin(start: Position) -> bytes:
@@ -70,33 +89,46 @@ def begin(start: Position) -> bytes:
             root += f"A{colour}[{']['.join(points)}]"
     if start != Position.empty(shape):
         root += f"PL[{_COLOURS[start.player]}]"
-    return f"({root})".encode()
+    return f"({root})\n".encode()
 
 
-def extend(data: bytes, shape: Shape, moves: Sequence[Move], game: int | None = None) -> bytes:
-    games = _games(data)
-    last = chosen_game(games, game)
-    root = last.sequence[0]
+def extend(data: bytes, shape: Shape, moves: Sequence[Move], number: int = 1) -> bytes:
+    """sgfmill would write the games anew and drop the text around them, so the moves are spliced in."""
+    charset = _charset(data)
+    text = data.decode(charset, "surrogateescape").encode("ascii", "replace").replace(*_FIFTH_MOVES)
+    start = 0
+    for _ in range(number - 1):
+        _, start = sgf_grammar.tokenise(text, start)
+    start = next(re.compile(rb"\(\s*;").finditer(text, start)).start()
+    text = text[:start] + _VALUE.sub(lambda value: b"_" * len(value[0]), text[start:])
+    line = next(_MAIN_LINE.finditer(text, start))
+
+    edits = []
     win_length = None if shape == shape.of(shape.rows, shape.columns) else shape.win_length
-    if _rule(root) != (shape.rule, win_length):
+    if _rule(games(data)[number - 1][0]) != (shape.rule, win_length):
         words = shape.rule.title() + (f", {win_length} in a line" if win_length else "")
-        root["RU"] = [words.removeprefix("Freestyle, ").encode()]  # as earlier releases read it
-    while last.children:
-        last = last.children[0]
-    last.sequence += [{_COLOURS[move.player]: [_point(move.square, shape).encode()]} for move in moves]
-    saved = b"".join(map(sgf_grammar.serialise_game_tree, games)).replace(*_FIFTH_MOVES[::-1])
-    return saved.decode("utf-8", "surrogatepass").encode(_charset(data), "surrogateescape")
+        edits += [(*old.span(), "") for old in _RULE.finditer(text, *line.span("root"))]
+        edits.append((line.end("root"), line.end("root"), f"RU[{words.removeprefix('Freestyle, ')}]"))
+    nodes = "".join(f";{_COLOURS[move.player]}[{_point(move.square, shape)}]" for move in moves)
+    for first, last, new in reversed([*edits, (line.end(), line.end(), nodes)]):
+        data = data[: _offset(data, charset, first)] + new.encode() + data[_offset(data, charset, last) :]
+    return data
 
 
-def _games(data: bytes) -> list[Any]:
-    """Each game's tree, in UTF-8: in Big5, Shift-JIS and GBK a character can end in the byte of \\ or ]."""
-    if sum(map(data.count, b";[(\\")) > _MOST_PARTS:
-        raise Refusal(f"It has over {_MOST_PARTS:,} nodes and properties, so save the one game by itself.")
-    try:
-        utf8 = data.decode(_charset(data), "surrogateescape").encode("utf-8", "surrogatepass")
-        return list(sgf_grammar.parse_sgf_collection(utf8.replace(*_FIFTH_MOVES)))
-    except (ValueError, AttributeError):  # sgfmill raises the second for a property outside any node
-        raise Refusal("It is not an SGF game, or it is cut short.") from None
+def _offset(data: bytes, charset: str, characters: int) -> int:
+    """How many bytes hold so many characters. Encoding the text again need not give the same bytes."""
+    decoder = getincrementaldecoder(charset)
+    sizes = range(len(data) + 1)
+    return bisect_left(
+        sizes, characters, key=lambda size: len(decoder("surrogateescape").decode(data[:size]))
+    )
+
+
+def _ending(nodes: list[Node]) -> str:
+    result = "".join(_text(node, "RE") for node in nodes)
+    if won := re.match(r"([BW])\+(.?)", result.upper()):
+        return f"{_PLAYERS[won[1]]} won{_WON_BY.get(won[2], '')}."
+    return "" if result.lower() in _NO_RESULT else f"The game ended with the result {quoted(result)}."
 
 
 def _charset(data: bytes) -> str:
