@@ -20,6 +20,14 @@ def test_the_starter_engine_is_added_used_listed_and_removed(register):
     assert "No engine of your own" in refusal("engine", "remove", "starter")
 
 
+def test_the_registry_keeps_its_other_lines(register, tmp_path):
+    (tmp_path / "engines.txt").write_text("# Week 3\nzoe=z.py\nada=a.py\n")
+    xl_ttt("engine", "remove", "zoe")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "engines.txt": "# Week 3\nada=a.py\n"
+    }
+
+
 @pytest.mark.parametrize(
     ("name", "file", "cause"),
     [

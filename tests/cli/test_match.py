@@ -43,7 +43,7 @@ def test_a_folder_is_a_round_robin_with_forfeits_and_logs(tmp_path, monkeypatch)
     assert lines[-1] == (
         '=1+1 forfeited 8 games. The engine "=1+1" raised ZeroDivisionError on line 2: division by zero.'
     )
-    assert result.stderr == 'What "=1+1" printed is in match-logs.\n'
+    assert result.stderr == 'What the players printed is in match-logs: "=1+1.log".\n'
     assert Path("match-logs/=1+1.log").read_text() == "oops 20\n" * 8
     assert Path("games.csv").read_text().splitlines()[1].startswith("1,'=1+1,mcts:200,O,")
     assert [row["forfeits"] for row in json.loads(xl_ttt(*command, "--json").stdout)["standings"]] == [
@@ -51,6 +51,18 @@ def test_a_folder_is_a_round_robin_with_forfeits_and_logs(tmp_path, monkeypatch)
         0,
         8,
     ]
+
+
+def test_a_csv_file_is_replaced_only_with_force_and_a_log_never(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    hand_in(tmp_path, {"ada.py": "print('new')", "games.csv": "mine"})
+    command = "match", "ada.py", "uct:1", "--games", 1, "--workers", 1, "--csv", "games.csv", "--logs", "."
+    assert "--force" in refusal(*command)
+    assert (Path("games.csv").read_text(), sorted(os.listdir())) == ("mine", ["ada.py", "games.csv"])
+    Path("ada.log").write_text("old")
+    assert '"ada (2).log"' in xl_ttt(*command, "--force").stderr
+    assert [Path(name).read_text() for name in ("ada.log", "ada (2).log")] == ["old", "new\n"]
+    assert Path("games.csv").read_text().startswith("number,x,o")
 
 
 def test_a_command_line_is_a_gomocup_program():
@@ -125,7 +137,7 @@ def start(*arguments, cwd):
         (["mcts", "uct", "--sims", "0"], "simulations"),
         (["mcts", sys.executable, "--rule", "gravity"], "cannot play under gravity"),
         (["mcts", "uct", "--info", "fast"], "max_node=30000"),
-        (["mcts", "uct", "--csv", "absent/games.csv"], "cannot be written"),
+        (["mcts", "uct", "--csv", "absent/games.csv"], "There is no folder"),
         (["mcts", "uct", "--csv", "absent/game.xlsm"], "ends in .csv"),
     ],
 )

@@ -43,7 +43,7 @@ def add(
                 f"A cell could not tell {quoted(name)} from the {kind} engine {taken}: choose another name."
             )
     EngineFile(path, name).load(_SECONDS_TO_LOAD)  # a fault is better heard of now than in a game
-    registry.save(files | {name: path})
+    _register(name, path)
     replaced = f", in place of {files[name]}" if files.get(name, path) != path else ""
     print(f"{name} is now {path}{replaced}. Try: xl-ttt match {name}:200 uct:200")
 
@@ -62,9 +62,17 @@ def list_engines() -> None:
 @engine.command()
 def remove(name: Annotated[str, Argument(help="A name that was registered.")]) -> None:
     """Forget a name. Its file is left as it is."""
-    files = registry.registered()
-    path = files.pop(name.strip().lower(), None)
+    path = registry.registered().get(name.strip().lower())
     if path is None:
         raise Refusal(f"No engine of your own is called {quoted(name)}: see xl-ttt engine list.")
-    registry.save(files)
+    _register(name.strip().lower(), None)
     print(f"{name} is no longer registered. Its file is still {path}.")
+
+
+def _register(name: str, path: str | None) -> None:
+    from xl_ttt.hosts.file.disk import make_folder, replacing
+
+    file = Path(registry.registry_file())
+    make_folder(file.parent)
+    with replacing(file) as draft:
+        draft().write(registry.edited(name, path))

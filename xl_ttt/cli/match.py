@@ -2,9 +2,12 @@
 
 import csv
 import json
+import os
 import re
 import signal
 import sys
+from io import StringIO
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -12,9 +15,9 @@ from typer import Argument, Exit, Option
 
 from xl_ttt.cli.printing import progress_bar
 from xl_ttt.game.entrants import Contender
-from xl_ttt.game.match import Match, PlayedGame
+from xl_ttt.game.match import PlayedGame
 from xl_ttt.processes import STOPPING_SIGNALS
-from xl_ttt.rules import RULES, Refusal, Shape, listed, quoted
+from xl_ttt.rules import RULES, Refusal, listed, quoted
 from xl_ttt.search import DEFAULT_SIMULATIONS
 from xl_ttt.tournament import RoundRobin
 from xl_ttt.tournament.players import as_path
@@ -49,16 +52,19 @@ def match(
     workers: Annotated[int | None, Option(help="Processes to play in.", show_default="every core")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     csv_file: Annotated[Path | None, Option("--csv", help="Write a row for each game to this file.")] = None,
+    force: Annotated[bool, Option("--force", help="Overwrite the CSV file if it exists.")] = False,
     logs: Annotated[Path, Option(help="The folder for what the players' files print.")] = Path("match-logs"),
 ) -> None:
     """Play a match between two engines, or a round robin between more. Ctrl-C keeps the games so far."""
+    from xl_ttt.hosts.file import save_new  # slow to import, so only the command that needs it does
+
     settings = dict(map(_read_info, info or []))
     entrants = [_read_player(text, settings) for text in players]
     tournament = RoundRobin(
         entrants, games, size, seed, simulations=sims, win_length=win_length, rule=rule, seconds=seconds
     )
     if csv_file:
-        _write_csv(csv_file, None, tournament.conditions.shape)
+        _check_csv(csv_file, force)
     stopped_by: BaseException | None = None
     with _Interruption() as interruption:
         try:
@@ -71,9 +77,9 @@ def match(
         if isinstance(stopped_by, Exception) and not played:
             raise stopped_by
         try:  # the files come first, since there may be no terminal left
-            if csv_file:
-                _write_csv(csv_file, tournament.matches, tournament.conditions.shape)
             printed = _write_logs(logs, tournament.logs)
+            if csv_file and played:
+                save_new(csv_file, _as_csv(tournament), overwrite=force)
         finally:
             print(_as_json(tournament) if as_json else tournament, flush=True)
     if printed:
@@ -127,23 +133,24 @@ def _as_json(tournament: RoundRobin) -> str:
     return json.dumps({"standings": standings} | (matches[0] if len(matches) == 1 else {"matches": matches}))
 
 
-def _write_csv(path: Path, results: list[Match] | None, shape: Shape) -> None:
-    """With no results, only find out whether the file can be written, before an hour is spent on it."""
+def _check_csv(path: Path, force: bool) -> None:
+    """Find out whether the file can be written, before an hour is spent on it."""
+    from xl_ttt.hosts.file.disk import replacing
+
     if path.suffix.lower() not in (".csv", ".txt", ""):
-        raise Refusal(f"{path} would be overwritten with text: give a name that ends in .csv.")
-    try:
-        with path.open(
-            "a" if results is None else "w", newline="", encoding="utf-8", errors="replace"
-        ) as file:
-            if results is not None:
-                writer = csv.writer(file)
-                writer.writerow(PlayedGame._fields)
-                for game in (game for result in results for game in result.games):
-                    moves = " ".join(map(shape.label, game.moves))
-                    row = game._asdict() | {"x": _as_text(game.x), "o": _as_text(game.o), "moves": moves}
-                    writer.writerow(row.values())
-    except OSError as error:
-        raise Refusal(f"The games cannot be written to {path}: {error.strerror}.") from None
+        raise Refusal(f"{path} would hold text, so give a name that ends in .csv.")
+    with replacing(path, overwrite=force):
+        pass
+
+
+def _as_csv(tournament: RoundRobin) -> bytes:
+    writer = csv.writer(text := StringIO())
+    writer.writerow(PlayedGame._fields)
+    for game in (game for result in tournament.matches for game in result.games):
+        moves = " ".join(map(tournament.conditions.shape.label, game.moves))
+        row = game._asdict() | {"x": _as_text(game.x), "o": _as_text(game.o), "moves": moves}
+        writer.writerow(row.values())
+    return text.getvalue().encode("utf-8", "replace")
 
 
 def _as_text(name: str) -> str:
@@ -152,11 +159,18 @@ def _as_text(name: str) -> str:
 
 
 def _write_logs(folder: Path, logs: dict[str, str]) -> str:
-    """Return a sentence that says where they are, if there are any."""
+    """Each takes a name that no file has. Return a sentence that says where they are, if there are any."""
+    from xl_ttt.hosts.file import save_new
+    from xl_ttt.hosts.file.disk import make_folder
+
+    written = []
     try:
-        for name, log in logs.items():
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / (re.sub(r'[\\/:*?"<>|]', "_", name) + ".log")).write_text(log, "utf-8")
-    except OSError as error:
-        return f"What the players printed cannot be written to {folder}: {error.strerror}."
-    return f"What {listed(logs)} printed is in {folder}." if logs else ""
+        for player, log in logs.items():
+            make_folder(folder)
+            stem = re.sub(r'[\\/:*?"<>|]', "_", player)
+            names = (f"{stem} ({number}).log" if number > 1 else f"{stem}.log" for number in count(1))
+            written.append(next(name for name in names if not os.path.lexists(folder / name)))
+            save_new(folder / written[-1], log.replace("\n", os.linesep).encode(), overwrite=False)
+    except Refusal as refusal:
+        return f"What the players printed was not all kept. {refusal}"
+    return f"What the players printed is in {folder}: {listed(written)}." if written else ""

@@ -9,6 +9,7 @@ import typer
 from xl_ttt.rules import Refusal
 
 _WEB_EXTRA = ("starlette", "uvicorn")
+_CHECKSUMS = "xl_ttt.sha256"
 
 
 def web(
@@ -23,6 +24,9 @@ def web(
     pyodide: Annotated[
         str | None, typer.Option(metavar="URL", help="Where the exported site loads Pyodide from.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Overwrite files in DIR that no export wrote.")
+    ] = False,
 ) -> None:
     """Play in a browser, or export the page for a blog or static host."""
     if export is None:
@@ -32,7 +36,7 @@ def web(
     elif port is not None:
         raise Refusal("--export writes files and serves nothing, so leave out --port.")
     else:
-        _export(export, pyodide)
+        _export(export, pyodide, force)
 
 
 def _serve(port: int | None, *, open_browser: bool) -> None:
@@ -56,8 +60,34 @@ def _serve(port: int | None, *, open_browser: bool) -> None:
     serve(port, announce)
 
 
-def _export(folder: Path, pyodide: str | None) -> None:
-    from xl_ttt.hosts.web.site import PYODIDE_ADDRESS, export
+def _export(folder: Path, pyodide: str | None, force: bool) -> None:
+    """The checksums let the next export tell the files that this one wrote from those that were edited."""
+    from hashlib import sha256
 
-    export(folder, PYODIDE_ADDRESS if pyodide is None else pyodide)
+    from xl_ttt.hosts.file import save_new
+    from xl_ttt.hosts.file.disk import make_folder
+    from xl_ttt.hosts.web.site import PYODIDE_ADDRESS, site_files
+
+    def listing(name: str, data: bytes) -> bytes:
+        return f"{sha256(data).hexdigest()}  {name}\n".encode()
+
+    files = site_files(PYODIDE_ADDRESS if pyodide is None else pyodide)
+    checksums = b"".join(listing(*file) for file in files.items())
+    try:
+        found = {
+            path.name: path.read_bytes()
+            for path in map(folder.joinpath, [*files, _CHECKSUMS])
+            if path.exists()
+        }
+    except OSError as error:
+        raise Refusal(f"The site cannot be written over {error.filename}: {error.strerror}.") from None
+    ours = checksums + found.pop(_CHECKSUMS, b"")
+    if not force and (theirs := [name for name in found if listing(name, found[name]) not in ours]):
+        raise Refusal(
+            f"{folder / theirs[0]} is not from an earlier export, or was edited: "
+            "choose a new folder, or add --force to replace it."
+        )
+    make_folder(folder)
+    for name, data in (files | {_CHECKSUMS: checksums}).items():
+        save_new(folder / name, data, overwrite=True)
     typer.echo(f"Wrote the site to {folder}: upload that folder to any static host.")

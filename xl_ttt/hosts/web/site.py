@@ -13,7 +13,6 @@ PYODIDE_ADDRESS = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
 
 _PAGE = Path(__file__).with_name("page")
 _PACKAGE = Path(__file__).parents[2]
-_ARCHIVE = "xl_ttt.zip"
 
 
 def page_files(pyodide: str | None = None) -> dict[str, bytes]:
@@ -23,18 +22,9 @@ def page_files(pyodide: str | None = None) -> dict[str, bytes]:
     return files | {"backend.json": json.dumps({"pyodide": pyodide, "files": needed}).encode()}
 
 
-def export(folder: Path, pyodide: str = PYODIDE_ADDRESS) -> None:
-    """Write a site that needs no server of ours. It replaces an earlier export, and nothing else."""
-    files = {_ARCHIVE: _package_archive()} | page_files(_checked_address(pyodide))
-    try:
-        taken = sorted(name for name in files if (folder / name).exists())
-        if taken and _ARCHIVE not in taken:
-            raise Refusal(f"{folder / taken[0]} is not from an earlier export: choose a new folder.")
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            (folder / name).write_bytes(content)
-    except OSError as error:
-        raise Refusal(f"The site cannot be written to {folder}: {error.strerror}.") from None
+def site_files(pyodide: str = PYODIDE_ADDRESS) -> dict[str, bytes]:
+    """A site that needs no server of ours, by file name."""
+    return {"xl_ttt.zip": _package_archive()} | page_files(_checked_address(pyodide))
 
 
 def _checked_address(address: str) -> str:

@@ -6,8 +6,6 @@ run code that the user has not chosen.
 
 import os
 
-from xl_ttt.rules import Refusal
-
 
 def registry_file() -> str:
     return os.environ.get("XL_TTT_ENGINES") or os.path.join(os.path.expanduser("~"), ".xl-ttt", "engines.txt")
@@ -15,20 +13,18 @@ def registry_file() -> str:
 
 def registered() -> dict[str, str]:
     """Each engine's file, by name."""
+    return {name: path for name, _, path in (line.partition("=") for line in _lines()) if path}
+
+
+def edited(name: str, path: str | None) -> bytes:
+    """The file with this name set, or with None removed, and its other lines as they are."""
+    lines = [line for line in _lines() if not line.startswith(f"{name}=")] + [f"{name}={path}"] * bool(path)
+    return "".join(line + os.linesep for line in lines).encode("utf-8", "surrogateescape")
+
+
+def _lines() -> list[str]:
     try:
         with open(registry_file(), encoding="utf-8-sig", errors="surrogateescape") as file:
-            entries = [line.rstrip("\n").partition("=") for line in file]
+            return [line.rstrip("\n") for line in file]
     except OSError:
-        return {}
-    return {name: path for name, _, path in entries if path}
-
-
-def save(files: dict[str, str]) -> None:
-    target = os.path.abspath(registry_file())
-    try:
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        with open(f"{target}.new", "w", encoding="utf-8", errors="surrogateescape") as file:
-            file.writelines(f"{name}={path}\n" for name, path in sorted(files.items()))
-        os.replace(f"{target}.new", target)
-    except OSError as error:
-        raise Refusal(f"The list of engines cannot be written to {target}: {error.strerror}.") from None
+        return []
