@@ -197,7 +197,7 @@ class Sheet(base_classes.Sheet):
 
     def range(self, arg1, arg2=None):
         if isinstance(arg1, tuple):
-            arg1 = ":".join(self.worksheet.cell(*corner).coordinate for corner in (arg1, arg2 or arg1))
+            arg1 = ":".join(self.worksheet.cell(*corner[:2]).coordinate for corner in (arg1, arg2 or arg1))
         elif arg2 is not None:
             arg1 = f"{arg1.grid[0][0].coordinate}:{arg2.grid[-1][-1].coordinate}"
         elif defined := self.excel.workbook.defined_names.get(arg1):

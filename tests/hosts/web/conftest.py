@@ -4,7 +4,7 @@ from playwright.sync_api import sync_playwright
 from tests.hosts.web.player import Player
 from tests.hosts.web.serving import npm_package, running_web, static_host
 from tests.programs import need
-from xl_ttt.hosts.web.site import export
+from xl_ttt.cli.web import web
 
 # Chromium's own calls home would only fail or slow the tests.
 QUIET = [
@@ -25,7 +25,7 @@ def exported(tmp_path_factory):
     """In a subfolder of one host, with Pyodide on another, as on a blog."""
     root = tmp_path_factory.mktemp("blog")
     with static_host(npm_package("pyodide")) as pyodide, static_host(root) as blog:
-        export(root / "game", pyodide)
+        web(export=root / "game", pyodide=pyodide)
         yield f"{blog}game/"
 
 
