@@ -18,6 +18,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from xlwings import base_classes
 
 from tests.hosts.books import quoted, reference
+from xl_ttt.cells.areas import Area
 from xl_ttt.vba.escapes import escaped
 
 COM_ERRORS = {
@@ -197,7 +198,7 @@ class Sheet(base_classes.Sheet):
 
     def range(self, arg1, arg2=None):
         if isinstance(arg1, tuple):
-            arg1 = ":".join(self.worksheet.cell(*corner[:2]).coordinate for corner in (arg1, arg2 or arg1))
+            arg1 = Area("", *arg1).address
         elif arg2 is not None:
             arg1 = f"{arg1.grid[0][0].coordinate}:{arg2.grid[-1][-1].coordinate}"
         elif defined := self.excel.workbook.defined_names.get(arg1):
