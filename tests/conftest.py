@@ -56,7 +56,7 @@ def register(tmp_path, monkeypatch):
     def add(name, source):
         file = tmp_path / f"{name}_engine.py"
         file.write_text(source, encoding="utf-8")
-        registry.save(registry.registered() | {name: str(file)})
+        (tmp_path / "engines.txt").write_bytes(registry.edited(name, str(file)))
         return file
 
     return add

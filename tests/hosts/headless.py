@@ -14,9 +14,11 @@ from unittest import mock
 import openpyxl
 import xlwings as xw
 from openpyxl.utils import range_boundaries
+from openpyxl.workbook.defined_name import DefinedName
 from xlwings import base_classes
 
 from tests.hosts.books import quoted, reference
+from xl_ttt.cells.areas import Area
 from xl_ttt.vba.escapes import escaped
 
 COM_ERRORS = {
@@ -25,16 +27,20 @@ COM_ERRORS = {
 }  # fmt: skip
 MISSING_VALUE = object()  # AppleScript's "missing value"
 
-# What xlwings' `Range.value` asks of a back end. Text, numbers and blanks need no converting.
-CONVERTERS = SimpleNamespace(
-    type="desktop",
-    clean_value_data=lambda rows, *_: [list(row) for row in rows],
-    prepare_xl_data_element=lambda value, _: value,
-)
-
 
 def com_error(code):
     return 0x800A0000 + code - 2**32
+
+
+def _cleaned(rows, _dates, empty, _numbers, err_to_str):
+    errors = {com_error(code): text if err_to_str else empty for text, code in COM_ERRORS.items()}
+    return [[errors.get(value, value) for value in row] for row in rows]
+
+
+# What xlwings' `Range.value` asks of a back end. Text, numbers and blanks need no converting.
+CONVERTERS = SimpleNamespace(
+    type="desktop", clean_value_data=_cleaned, prepare_xl_data_element=lambda value, _: value
+)
 
 
 class HeadlessExcel(base_classes.Book):
@@ -60,7 +66,7 @@ class HeadlessExcel(base_classes.Book):
         """Make this the workbook that `xlwings.Book.caller()` finds."""
         xw.Book(impl=self).set_mock_caller()
         try:
-            with mock.patch("xl_ttt.hosts.excel.workbook._on_mac", return_value=self.mac):
+            with mock.patch("xl_ttt.hosts.xlwings_book._on_mac", return_value=self.mac):
                 yield self
         finally:
             del xw.Book._mock_caller
@@ -117,10 +123,10 @@ class Native:
 
 
 class Names(base_classes.Names):
-    def __init__(self, excel):
-        self.excel = excel
-        self.defined = list(excel.workbook.defined_names.items())
-        for sheet in excel.workbook:
+    def __init__(self, excel, worksheet=None):
+        self.excel, self.worksheet = excel, worksheet
+        self.defined = [] if worksheet else list(excel.workbook.defined_names.items())
+        for sheet in [worksheet] if worksheet else excel.workbook:
             prefix = sheet.title if sheet.title.isalnum() else quoted(sheet.title)
             self.defined += [(f"{prefix}!{name}", defined) for name, defined in sheet.defined_names.items()]
 
@@ -128,12 +134,19 @@ class Names(base_classes.Names):
         return self.excel.call("Names.Count", len(self.defined))
 
     def __call__(self, number):
-        return self.excel.call("Names.Item", Name(self.excel, *self.defined[number - 1]))
+        return self.excel.call("Names.Item", Name(self.excel, *self.defined[number - 1], self.worksheet))
+
+    def add(self, name, refers_to):
+        self.excel.call("Names.Add")
+        self.worksheet.defined_names.add(DefinedName(name, attr_text=refers_to.removeprefix("=")))
 
 
 class Name(base_classes.Name):
-    def __init__(self, excel, spelling, defined):
-        self.excel, self.spelling, self.defined = excel, spelling, defined
+    def __init__(self, excel, spelling, defined, worksheet):
+        self.excel, self.spelling, self.defined, self.worksheet = excel, spelling, defined, worksheet
+
+    def delete(self):
+        del self.worksheet.defined_names[self.excel.call("Name.Delete", self.defined.name)]
 
     @property
     def name(self):
@@ -173,6 +186,10 @@ class Sheet(base_classes.Sheet):
         return self.excel.call("Worksheet.Name", self.worksheet.title)
 
     @property
+    def names(self):
+        return self.excel.call("Names", Names(self.excel, self.worksheet))
+
+    @property
     def tables(self):
         return [
             SimpleNamespace(name=name, range=self.range(address))
@@ -180,7 +197,9 @@ class Sheet(base_classes.Sheet):
         ]
 
     def range(self, arg1, arg2=None):
-        if arg2 is not None:
+        if isinstance(arg1, tuple):
+            arg1 = Area("", *arg1).address
+        elif arg2 is not None:
             arg1 = f"{arg1.grid[0][0].coordinate}:{arg2.grid[-1][-1].coordinate}"
         elif defined := self.excel.workbook.defined_names.get(arg1):
             ((_, arg1),) = defined.destinations

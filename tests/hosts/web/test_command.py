@@ -109,7 +109,7 @@ def test_exporting_again_renews_the_site_and_leaves_other_files(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     web(export=tmp_path)
     first = contents(tmp_path)
-    (tmp_path / "main.js").write_text("stale")
+    (tmp_path / "main.js").unlink()
 
     web(export=tmp_path)
 
