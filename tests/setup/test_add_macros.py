@@ -215,7 +215,8 @@ def test_a_project_whose_code_page_is_0_keeps_its_text_and_raises_no_warning():
     code_page = b"\x03\x00\x02\x00\x00\x00"
     write_original(MINE, behind="' Olá\n")
     with_stream_changed(MINE, "dir", code_page + (1252).to_bytes(2, "little"), code_page + bytes(2))
-    result = subprocess.run([sys.executable, "-m", "xl_ttt", "add", MINE, "-o", OUT], capture_output=True)
+    script = f"from xl_ttt.setup.add import *; add_engine(Path('{MINE}'), Path('{OUT}'))"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True)  # pytest has its own filters
     assert (result.returncode, result.stderr) == (0, b"")
     with pytest.warns(UserWarning, match="code page 0"):
         assert "' Olá" in read_modules(OUT)["Sheet1"]

@@ -82,9 +82,9 @@ class VbaFile:
             self._project.add_module(name, source)
             self._declare(added=(name, "Module"))
         module = self._project.get_module(name)
-        source = source.replace("\r\n", "\n")
         # Excel for Mac may end a module's lines with LF alone, and a module must not mix the two.
-        module.source = source = source.replace("\n", "\r\n") if "\r\n" in module.source else source
+        line_end = "\r\n" if "\r\n" in module.source else "\n"
+        module.source = source = source.replace("\r\n", "\n").replace("\n", line_end)
         text = vba.encode_mbcs(source, vba.encoding_for_codepage(self._project.code_page))
         self._storage.write_stream_in_storage("VBA", module.stream_name, _compressed(text))
 

@@ -30,10 +30,8 @@ def add(
         output = book.parent / f"{book.stem}{'-ttt' if book.suffix.lower() == '.xlsm' else ''}.xlsm"
     python, machine = None if portable else interpreter(), this_machine()
     kept = kept_folder(machine, book)
-    for sentence in add_engine(
-        book, output, grid=grid, sheet=sheet, interpreter=python, force=force, kept=kept
-    ):
-        echo(sentence)
-    for sentence in keep_copy(machine, output) if machine.spreadsheet_program == "LibreOffice" else ():
+    said = add_engine(book, output, grid=grid, sheet=sheet, interpreter=python, force=force, kept=kept)
+    echo("\n".join(said))
+    for sentence in keep_copy(machine, output) if machine.plays_in_calc else ():
         echo(sentence)
     echo(f"To open it: {command_line('xl-ttt', 'play', output)}")

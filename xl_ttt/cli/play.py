@@ -67,7 +67,7 @@ def play(
         for change in prepare_excel(machine, partial(_agrees, replace_addin, False)) if machine.excel else ():
             echo(change)
 
-    in_calc = machine.spreadsheet_program == "LibreOffice" and machine.has_screen
+    in_calc = machine.plays_in_calc
     for change in keep_copy(machine, book) if in_calc and book.suffix.casefold() == ".xlsm" else ():
         echo(change)
     if why_not := open_on_screen(machine, book, trusted=in_calc and _trusts(book, machine, trust)):

@@ -12,6 +12,7 @@ from pathlib import Path
 from xl_ttt.builder.project import MAC_SCRIPT, mac_script
 from xl_ttt.hosts.bridge.check import add_in_fault
 from xl_ttt.hosts.file import save_new
+from xl_ttt.hosts.file.disk import make_folder
 from xl_ttt.rules import Refusal
 from xl_ttt.setup.editing.draft import unused
 from xl_ttt.setup.machine import Machine, command_line
@@ -178,5 +179,5 @@ def _install_scripts(machine: Machine) -> Iterator[str]:
 
 
 def _put(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     save_new(path, data, overwrite=True)

@@ -53,6 +53,10 @@ class Machine(NamedTuple):
         """The one that opens our workbooks."""
         return "Excel" if self.excel else "LibreOffice" if self.libreoffice else None
 
+    @property
+    def plays_in_calc(self) -> bool:
+        return self.spreadsheet_program == "LibreOffice" and self.has_screen
+
 
 def this_machine() -> Machine:
     # Not resolved: a virtual environment's Python is a link to one that lacks our package.

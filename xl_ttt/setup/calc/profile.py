@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from xl_ttt.hosts.file import save_new
+from xl_ttt.hosts.file.disk import make_folder
 from xl_ttt.setup.machine import Machine
 
 RUN_MACRO = "macro:///Standard.Module1.Main"
@@ -49,7 +50,7 @@ def write_profile(profile: Path, macro: str) -> None:
         "basic/Standard/dialog.xlb": _LIBRARY.format(""),
         "basic/Standard/Module1.xba": _MODULE.format(escape(macro)),
     }
-    (profile / "user" / "basic" / "Standard").mkdir(parents=True, exist_ok=True)
+    make_folder(profile / "user" / "basic" / "Standard")
     for name, text in files.items():
         document = f'<?xml version="1.0" encoding="UTF-8"?>\n{text}'
         save_new(profile / "user" / name, document.encode(), overwrite=True)

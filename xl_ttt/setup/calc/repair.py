@@ -30,7 +30,7 @@ from xl_ttt.sheet.actions import ACTIONS
 
 _NAMELESS = re.compile(rb'<v:shape id="shape_0"(?= type="#_x0000_t201")')
 _ONLY_OURS = "Calc had dropped the buttons. Ours are back, but any of your own are lost from this file."
-_LAST, _FIRST = "last-opened.xlsm", "earlier.xlsm"
+_LAST, _EARLIER = "last-opened.xlsm", "earlier.xlsm"
 
 
 def kept_folder(machine: Machine, book: Path) -> Path:
@@ -40,10 +40,10 @@ def kept_folder(machine: Machine, book: Path) -> Path:
 def keep_copy(machine: Machine, book: Path) -> Iterator[str]:
     """Keep the workbook as it now is, and the last version that Calc had not saved."""
     folder = kept_folder(machine, book)
-    is_new = not os.path.exists(folder / _FIRST)
+    is_new = not os.path.exists(folder / _EARLIER)
     try:
         with open_workbook(book) as host:
-            names = [_LAST] if _is_by_calc(host) and not is_new else [_LAST, _FIRST]
+            names = [_LAST] if _is_by_calc(host) and not is_new else [_LAST, _EARLIER]
         folder.mkdir(0o700, parents=True, exist_ok=True)
         for name in names:
             with passing_mark_on(book, folder / name):
@@ -121,7 +121,7 @@ def reconnect(draft: Draft, kept: Path | None) -> list[str]:
         if kept and (gone := [title for title in _controls(before) if title not in old_titles.values()]):
             notes.append(f"Those on {listed(gone)} are lost, since the sheet is gone or has another name.")
     if kept:
-        notes.append(f"If anything else is missing, look for it in the earlier copy {kept / _FIRST}.")
+        notes.append(f"If anything else is missing, look for it in the earlier copy {kept / _EARLIER}.")
     return notes
 
 

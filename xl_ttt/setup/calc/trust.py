@@ -6,6 +6,7 @@ profile lists the macros that were allowed, and serves only while the file has n
 """
 
 import hashlib
+import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -19,7 +20,6 @@ from lxml import etree
 from xl_ttt.builder.config import POSIX_KEY, WINDOWS_KEY
 from xl_ttt.hosts.file import save_new
 from xl_ttt.hosts.file.package import Package
-from xl_ttt.rules import Refusal
 from xl_ttt.setup.calc.profile import write_profile
 from xl_ttt.setup.config_sheet import read_settings
 from xl_ttt.setup.machine import Machine
@@ -83,12 +83,9 @@ def is_trusted(machine: Machine, book: Path) -> bool:
 def trust(machine: Machine, book: Path) -> None:
     """Allow the macros that the workbook now has."""
     profile = own_profile(machine, book)
-    try:
-        if not (profile / _ALLOWED).exists():  # otherwise it holds the settings that the user has made since
-            write_profile(profile, _OPEN_WITH_MACROS.format(book.resolve().as_uri()))
-        save_new(profile / _ALLOWED, b"\n".join(sorted(_digests(book))), overwrite=True)
-    except OSError as error:
-        raise Refusal(f"Cannot write {profile}, which allows the macros: {error.strerror}.") from None
+    if not os.path.exists(profile / _ALLOWED):  # otherwise it holds the settings that the user has made since
+        write_profile(profile, _OPEN_WITH_MACROS.format(book.resolve().as_uri()))
+    save_new(profile / _ALLOWED, b"\n".join(sorted(_digests(book))), overwrite=True)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ _BUILT_IN = (
     "IsArray", "IsEmpty", "IsMissing", "IsNull", "IsObject", "Kill", "LCase", "Left", "Mid", "MsgBox",
     "Replace", "Right", "Shell", "Split", "Str", "Switch", "Timer", "Trim", "UCase", "Val", "VarType",
 )  # fmt: skip
-_EXCEL_ONLY = ("CreateObject", "Environ", "Timer")  # Calc leaves each procedure before it comes to these
+_EXCEL_ONLY = ("CreateObject", "Timer")  # Calc leaves each procedure before it comes to these
 _PUBLIC = re.compile(
     r"(?im)^[ \t]*(?:Public +)?(?:Static +|Declare +(?:PtrSafe +)?)?"
     r"(?:Sub|Function|Property +\w+|Enum|Type) +(\w+)"
