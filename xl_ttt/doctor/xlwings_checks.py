@@ -60,8 +60,6 @@ def _add_in_remedy(machine: Machine) -> str:
         version = addin.addin_version(found)
         return f"{found} is version {version}: quit Excel, and run `xl-ttt play --replace-addin`."
     install = "`xl-ttt play`, which offers to install it, and restart Excel."
-    return (
-        f"{gone} If you deleted it, run {install}"
-        if (gone := addin.disappearance(machine))
-        else f"Run {install}"
-    )
+    if gone := addin.disappearance(machine):
+        return f"{gone} If you deleted it, run {install}"
+    return f"Run {install}"

@@ -67,10 +67,8 @@ def add_engine(
         notes += _name_clashes(draft)
         if had_modules:
             forget_old_pythons(draft)
-    if os.path.isfile(module_file := book.with_suffix(".py")) and not os.path.isfile(
-        output.with_suffix(".py")
-    ):
-        notes.append(f"xlwings finds {module_file.name} only beside a workbook named {book.stem}.xlsm.")
+    if os.path.isfile(book.with_suffix(".py")) and not os.path.isfile(output.with_suffix(".py")):
+        notes.append(f"xlwings finds {book.stem}.py only beside a workbook named {book.stem}.xlsm.")
     return [f"Wrote {output}, which {python}.", *notes, *doubts]
 
 

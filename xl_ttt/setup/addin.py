@@ -64,16 +64,15 @@ def _excel_sees(path: Path) -> bool:
 def how_to_reinstall(machine: Machine, *others: str) -> str:
     """The command that restores the xlwings package."""
     python = str(machine.python)
-    pip = (
-        [python, "-m", "pip", "install"] if machine.has_pip else ["uv", "pip", "install", "--python", python]
-    )
-    return command_line(*pip, "--force-reinstall", f"xlwings=={package_version()}", *others)
+    pip, uv = [python, "-m", "pip", "install"], ["uv", "pip", "install", "--python", python]
+    install = pip if machine.has_pip else uv
+    return command_line(*install, "--force-reinstall", f"xlwings=={package_version()}", *others)
 
 
 def obstacle(machine: Machine) -> str | None:
     """Why `xl-ttt play` cannot install the add-in, and what to do."""
     if not (source := packaged(f"addin/{ADDIN}")).is_file():
-        return f"{source} is missing. {_QUARANTINE} Or allow it, and run `{how_to_reinstall(machine)}`."
+        return f"{source} is missing. {_QUARANTINE} If you cannot, run `{how_to_reinstall(machine)}`."
     if machine.from_store and find_addin(machine) is None:
         return (
             "The Microsoft Store's Python cannot put the add-in where Excel looks. "
@@ -120,13 +119,8 @@ def prepare_excel(machine: Machine, consent: Consent) -> Iterator[str]:
         try:
             yield from step
         except (OSError, Refusal) as error:
-            why = (
-                f"{error.strerror}: {error.filename}"
-                if isinstance(error, OSError)
-                else str(error).rstrip(".")
-            )
             yield (
-                f"Could not install {subject} ({why}). "
+                f"Could not install {subject} ({str(error).rstrip('.')}). "
                 "Quit Excel, check that you may write there, and run this again."
             )
 
