@@ -9,7 +9,15 @@ import pytest
 from lxml import etree
 from xlsxwriter.utility import quote_sheetname
 
-from tests.hosts.books import FIRST_RELEASE, USERS_STATUSES, X_TO_WIN, put_board, write_book
+from tests.hosts.books import (
+    FIRST_RELEASE,
+    THIRD_ADDED,
+    THIRD_PLAYED,
+    USERS_STATUSES,
+    X_TO_WIN,
+    put_board,
+    write_book,
+)
 from tests.hosts.file import books as raw
 from tests.hosts.pressing import press_over_the_bridge, press_through_xlwings
 from tests.setup.own_books import write_original
@@ -23,6 +31,8 @@ from xl_ttt.rules import Refusal
 from xl_ttt.setup.add import add_engine
 from xl_ttt.setup.config_sheet import read_settings
 from xl_ttt.setup.vba_source import read_modules
+from xl_ttt.sheet.inputs import read_computer
+from xl_ttt.sheet.scope import Scope
 
 pytestmark = [pytest.mark.usefixtures("pretend"), pytest.mark.filterwarnings("ignore:.*not supported")]
 
@@ -228,7 +238,8 @@ def test_adding_twice_changes_nothing(write):
 def test_a_released_workbook_gets_new_modules_and_keeps_all_else(book):
     assert "now this version's" in " ".join(add_engine(book, OUT, interpreter=sys.executable))
     with open_workbook(book) as host:
-        assert changed(book, OUT) <= {"xl/vbaProject.bin", host.part_of("xlwings.conf")}
+        record = ["xl/workbook.xml"] if book == THIRD_ADDED else []
+        assert changed(book, OUT) <= {"xl/vbaProject.bin", host.part_of("xlwings.conf"), *record}
     assert read_settings(OUT) == dict(config_rows(None))
     assert read_modules(OUT) == read_modules(book) | modules()
 
@@ -262,10 +273,58 @@ def test_the_users_own_cells_under_our_names_outlast_a_move(press, protected):
             sheet.protect()
 
     write_book(MINE, names=SMALL, change=change)
-    assert re.findall(r'name (\w+) is left alone \(A\d on the sheet "Invoice"', add()) == list(own)
+    assert re.findall(r"name (\w+) is left alone", add()) == list(own)
     press(OUT)
     assert len(read_game(OUT).game.log) == 1
     assert [value for (value,) in openpyxl.load_workbook(OUT)["Invoice"].values] == list(own.values())
+
+
+def easy_on_another_sheet(workbook, _):
+    workbook.add_worksheet("Course").write("A1", "Easy")
+    workbook.define_name("Level", "=Course!$A$1")
+
+
+@pytest.mark.parametrize(
+    ("names", "change", "level"),
+    [
+        ({}, easy_on_another_sheet, "Perfect"),
+        ({"Level": "F1"}, lambda _, sheet: sheet.write_row("F1", ["Easy", "=LEN(level)"]), "Perfect"),
+        ({"Level": "F1"}, lambda _, sheet: sheet.write("F1", "Senior"), "Perfect"),
+        ({"Level": "F1"}, lambda _, sheet: sheet.write_row("F1", ["Easy", '=COUNTIF(A:A,"level")']), "Easy"),
+    ],
+)
+def test_a_name_that_serves_the_users_own_work_is_no_setting_and_the_others_are_listed(names, change, level):
+    write_book(MINE, names=SMALL | names, change=change)
+    assert ('follows your Level, which holds "Easy"' if level == "Easy" else "Level is left alone") in add()
+    with open_workbook(OUT) as host:
+        assert read_computer(Scope(host)).level == level
+
+
+@pytest.mark.parametrize("value", ["Approved", None])
+def test_a_formula_on_the_users_status_goes_on_reading_their_cell(value):
+    write_book(
+        MINE,
+        names=SMALL | {"Status": "F1"},
+        change=lambda _, sheet: sheet.write_row("F1", [value, "=Status"]),
+    )
+    add()
+    assert play_in_file(OUT).status_is_on_sheet
+    sheet = openpyxl.load_workbook(OUT)["Game"]
+    assert (sheet["F1"].value, "Status" in sheet.defined_names) == (value, False)
+
+
+def test_a_rate_in_k8_outlasts_a_make_move_of_the_users_own_that_never_wrote_there():
+    write_original(Path("mine.xlsm"), change=lambda _, sheet: sheet.write("K8", 0.2))
+    add(Path("mine.xlsm"))
+    assert "K6 and K8:K16 were left alone" in play_in_file(OUT).status
+    assert openpyxl.load_workbook(OUT)["Sheet1"]["K8"].value == 0.2
+
+
+@pytest.mark.parametrize(("book", "square"), [(THIRD_PLAYED, 2), (THIRD_ADDED, 1)], ids=["played", "added"])
+def test_the_figures_of_the_last_release_go_on_after_add(book, square):
+    add(book)
+    outcome = play_in_file(OUT, square=square)
+    assert (openpyxl.load_workbook(OUT).active["K6"].value, outcome.notes) == (outcome.move, [])
 
 
 @pytest.mark.parametrize("sheet", ["Game", "Bob's & mine"])
@@ -324,9 +383,6 @@ def test_our_log_is_not_said_to_stay_behind(xl_ttt):
 @pytest.mark.parametrize(
     ("names", "change", "said"),
     [
-        ({"Status": "F1"}, lambda _, sheet: sheet.write_row("F1", ["Paid.", "=Status"]), "write over F1 on"),
-        ({"WinRates": "F1:F9"}, lambda _, sheet: sheet.write("F1", 0.5), 'over F1:F9 on the sheet "Game"'),
-        ({"Level": "F1"}, lambda _, sheet: sheet.write("F1", "Senior"), "No move can be made yet. Level"),
         ({"BestMove": "F1"}, None, "hides the function =BESTMOVE()"),
         ({}, lambda _, sheet: sheet.protect(), "protected. No move can be made yet. Unlock B2:D4"),
     ],

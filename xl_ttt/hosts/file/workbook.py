@@ -23,7 +23,7 @@ from xl_ttt.hosts.file.worksheet import Worksheet
 from xl_ttt.rules import Refusal, listed, quoted
 
 # The schema fixes the order of a workbook's elements, and definedNames follows these.
-BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")
+_BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")
 _SIGNS_OF_DAMAGE = (
     ValueError, LookupError, OverflowError, EOFError, NotImplementedError,
     etree.XMLSyntaxError, zipfile.BadZipFile, zlib.error,
@@ -114,7 +114,7 @@ class FileHost:
 
     def define(self, name: str, refers_to: str, sheet: str | None = None) -> None:
         """Add a name to the workbook or to one sheet, or change what it refers to."""
-        names = child(self.root, "definedNames", after=BEFORE_NAMES)
+        names = child(self.root, "definedNames", after=_BEFORE_NAMES)
         scope = {} if sheet is None else {"localSheetId": str(self.tabs.index(self.sheet_named(sheet)))}
         for old in names.findall(f"*[@name='{name}']"):
             if old.get("localSheetId") == scope.get("localSheetId"):
@@ -222,7 +222,7 @@ def link_id(element: Element) -> str:
 
 def _mark_for_recalculation(root: Element) -> bool:
     """Formulas that look at the board now have stale results. Say whether the mark was missing."""
-    calculation = child(root, "calcPr", after=(*BEFORE_NAMES, "definedNames"))
+    calculation = child(root, "calcPr", after=(*_BEFORE_NAMES, "definedNames"))
     if is_true(calculation.get("fullCalcOnLoad")):
         return False
     calculation.set("fullCalcOnLoad", "1")

@@ -71,12 +71,12 @@ def _read_range(draft: Draft, grid: str, sheet: str | None) -> Area:
 def _name_board(draft: Draft, board: Area) -> Area:
     grids = grid_names(draft.host)
     if not grids:
-        draft.define(names.GRID, format_reference(board))
+        draft.host.define(names.GRID, format_reference(board))
     elif not any(
         name.scope == board.sheet or (area_of(name.refers_to) or board).sheet == board.sheet for name in grids
     ):
         _board_on(draft, grids[0].scope or board.sheet)  # or the new name would hide one of the user's own
-        draft.define(names.GRID, format_reference(board), board.sheet)
+        draft.host.define(names.GRID, format_reference(board), board.sheet)
     if (named := _board_on(draft, board.sheet)) != board:
         raise Refusal(
             f"{names.GRID} is {named.address} already: leave out --grid, or delete that name first."

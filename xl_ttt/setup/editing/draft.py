@@ -20,7 +20,7 @@ from xl_ttt.hosts.file.disk import replacing
 from xl_ttt.hosts.file.downloads import passing_mark_on
 from xl_ttt.hosts.file.markup import Element, Unusable, child, sibling_tag
 from xl_ttt.hosts.file.package import listing_of
-from xl_ttt.hosts.file.workbook import BEFORE_NAMES, link_id
+from xl_ttt.hosts.file.workbook import link_id
 
 _SPREADSHEET = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 _LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -159,14 +159,6 @@ class Draft:
     def write(self, writes: Sequence[Write]) -> None:
         self.host.apply(writes)
         self._written += (place for write in writes for place in write.area.cells())
-
-    def define(self, name: str, reference: str, sheet: str | None = None) -> None:
-        """Add a name to the workbook, or to one sheet."""
-        names = child(self.host.root, "definedNames", after=BEFORE_NAMES)
-        defined = etree.SubElement(names, sibling_tag(names, "definedName"), name=name)
-        defined.text = reference
-        if sheet is not None:
-            defined.set("localSheetId", str(self.host.tabs.index(sheet)))
 
     def add_hidden_sheet(self, title: str) -> None:
         """It goes last, so that the others keep their numbers."""
