@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import inf, log
+from math import inf, log, sqrt
 from typing import NamedTuple
 
 from xl_ttt.rules import Position
 from xl_ttt.search.uct import Iteration
-from xl_ttt.search.uct.textbook import Node, backpropagate, ucb1
+from xl_ttt.search.uct.textbook import Node, backpropagate
 
 PHASES = SELECT, EXPAND, SIMULATE, BACKPROPAGATE = "Select", "Expand", "Simulate", "Backpropagate"
 MOST_DIGITS, MOST_TIED_NAMED = 5, 4
@@ -44,7 +44,7 @@ def replay(position: Position, iterations: Sequence[Iteration], step: int) -> Mo
 
 
 def ucb1_of(node: Node, parent: Node, exploration: float) -> float:
-    return ucb1(node.score, node.visits, log(parent.visits), exploration) if node.visits else inf
+    return node.mean + exploration * sqrt(log(parent.visits)) / node.sqrt_visits if node.visits else inf
 
 
 def ucb1_text(node: Node, parent: Node, exploration: float) -> str:

@@ -153,7 +153,7 @@ def _card(
     ]
     figures = {"visits": f"{node.visits:.0f}"}
     if parent:
-        figures["mean"] = f"{node.score / node.visits:.2f}" if node.visits else "–"
+        figures["mean"] = f"{node.mean:.2f}" if node.visits else "–"
         figures["UCB1"] = ucb1_text(node, parent, exploration)
     elif not node.position.finished:
         figures["to move"] = node.position.player

@@ -1,5 +1,6 @@
 """The engines, and the one door through which they are called."""
 
+import gc
 from collections.abc import Callable
 from random import Random
 from time import perf_counter
@@ -53,7 +54,15 @@ def search(
     if position.finished:
         return Analysis(position.player, position=position)
     budget = Budget(simulations, seconds, progress, clock, move_only, memory)
-    analysis = run(position, budget, rng, exploration)
+    # Our trees have no cycles to collect, and looking for them would only slow the search. A user's code may.
+    pauses_collector = engine in ("mcts", "uct") and playout is None and gc.isenabled()
+    try:
+        if pauses_collector:
+            gc.disable()
+        analysis = run(position, budget, rng, exploration)
+    finally:
+        if pauses_collector:
+            gc.enable()
     if progress:
         progress(budget.spent)
     return analysis._replace(position=position)

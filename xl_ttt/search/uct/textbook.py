@@ -13,12 +13,17 @@ from xl_ttt.search.uct.tally import Iteration, Tally
 class Node:
     """A position in the tree. Its score is that of the mover: the side that took `square` to reach it."""
 
+    __slots__ = (
+        "children", "mean", "mover", "position", "score", "sqrt_visits", "square", "untried",
+        "visits", "winner",
+    )  # fmt: skip
+
     def __init__(self, square: int, position: Position, winner: Player | None) -> None:
         self.square, self.position, self.winner = square, position, winner
         self.mover = opponent(position.player)
         self.untried = [] if winner else position.shape.legal_squares(position.marks, position.player)
         self.children: list[Node] = []
-        self.visits = self.score = 0.0
+        self.visits = self.score = self.mean = self.sqrt_visits = 0.0
 
 
 def take_at_random(squares: list[int], position: Position, rng: Random) -> int:
@@ -29,19 +34,17 @@ def take_at_random(squares: list[int], position: Position, rng: Random) -> int:
             return squares.pop(index)
 
 
-def ucb1(score: float, visits: float, log_parent_visits: float, exploration: float) -> float:
-    """How well a move has done, plus a bonus for having been tried less often than the others."""
-    return score / visits + exploration * sqrt(log_parent_visits / visits)
-
-
 def select(root: Node, exploration: float) -> list[Node]:
-    """Follow the highest UCB1 value to a node that has an untried move or ends the game."""
+    """Follow the highest UCB1 value, Q + C * sqrt(ln N / n), until a move is untried or the game ends.
+
+    That is how well a move has done, plus a bonus for having been tried less often than the others.
+    """
     node, path = root, [root]
     while node.children and not node.untried:
-        log_visits, highest = log(node.visits), -1.0
+        bonus, highest = exploration * sqrt(log(node.visits)), -1.0
         for child in node.children:
-            if (value := ucb1(child.score, child.visits, log_visits, exploration)) > highest:
-                node, highest = child, value
+            if (ucb1 := child.mean + bonus / child.sqrt_visits) > highest:
+                node, highest = child, ucb1
         path.append(node)
     return path
 
@@ -68,6 +71,7 @@ def backpropagate(path: list[Node], winner: Player | None) -> None:
     for node in path:
         node.visits += 1.0
         node.score += 0.5 if winner is None else 1.0 if winner == node.mover else 0.0
+        node.mean, node.sqrt_visits = node.score / node.visits, sqrt(node.visits)  # select reads these often
 
 
 def search(
