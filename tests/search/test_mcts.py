@@ -46,26 +46,65 @@ def test_takes_the_win_rather_than_blocking():
     assert search(Position.read("XX./OO./..."), 1).move == 3
 
 
-def test_passes_over_the_highest_win_rate_when_it_is_a_proven_loss():
-    analysis = search(Position.read("O../.X./..O"))
-    tempting = max(analysis.moves, key=lambda move: move.win_rate)
-    assert tempting.verdict == "loss"
-    assert analysis.move in (2, 4, 6, 8)
+def agrees(analysis):
+    chosen = analysis.of(analysis.move)
+    return all(
+        move.win_rate <= chosen.win_rate and move.simulations <= chosen.simulations for move in analysis.moves
+    )
 
 
-@pytest.mark.parametrize("board", [".../.../...", "O../.X./..O"])
-def test_win_rates_approach_those_of_random_play(board):
-    position = Position.read(board)
-    exact = minimax.random_play_rates(position.marks, position.player)
-    for move in search(position, 1_000_000).moves:
-        assert move.win_rate == pytest.approx(float(exact[move.square]), abs=0.005)
+def test_in_every_position_the_move_has_the_highest_rate_and_the_most_simulations():
+    for seed, (marks, player) in enumerate(minimax.unfinished_positions()):
+        analysis = search(Position(TIC_TAC_TOE, marks, player), seed=seed)
+        assert agrees(analysis), marks
+        assert analysis.simulations == 10_000
+        for move in analysis.moves:
+            assert move.verdict == "draw" or move.win_rate == (move.verdict == "win"), marks
 
 
-def test_what_is_left_after_the_proof_is_shared_evenly():
-    fewer, more = (search(Position.empty(), simulations).moves for simulations in (1000, 19_000))
-    assert {after.simulations - before.simulations for before, after in zip(fewer, more, strict=True)} == {
-        2000
+@pytest.mark.parametrize("simulations", [1000, 10_001])
+@pytest.mark.parametrize("exploration", [0, None, 1000])
+def test_they_agree_whatever_the_seed_where_two_draws_are_equally_good(simulations, exploration):
+    position = Position.read(".../O.X/...")  # the corners beside X score just as those beside O do
+    for seed in range(30):
+        assert agrees(search(position, simulations, seed=seed, exploration=exploration)), seed
+
+
+def test_the_only_block_shows_its_rate_and_a_loss_in_one_shows_nought():
+    analysis = search(Position.read("X../OO./..."))
+    assert {move.square: move.win_rate for move in analysis.moves if move.win_rate} == {
+        6: pytest.approx(float(minimax.random_play_rates("X..OO....", "X")[6]), abs=0.02)
     }
+
+
+def test_the_rates_of_draws_approach_those_of_random_play():
+    exact = minimax.random_play_rates("." * 9, "X")
+    for move in search(Position.empty(), 1_000_000).moves:
+        assert move.win_rate == pytest.approx(float(exact[move.square]), abs=0.015)
+
+
+def test_a_better_draw_gets_more_of_the_budget():
+    centre, corner, edge = (search(Position.empty()).of(square).simulations for square in (5, 1, 2))
+    assert centre > 2 * corner > 2 * edge
+
+
+def test_a_draw_beside_a_win_still_has_enough_games_to_mean_something():
+    assert 300 < search(Position.read("XX./OO./...")).of(6).simulations < 1000
+
+
+def test_mirror_images_show_one_rate_and_the_seed_chooses_among_them():
+    analyses = [search(Position.read(".../.X./..."), seed=seed) for seed in range(20)]
+    assert {analysis.move for analysis in analyses} == {1, 3, 7, 9}
+    assert all(len({analysis.of(corner).win_rate for corner in (1, 3, 7, 9)}) == 1 for analysis in analyses)
+
+
+@pytest.mark.parametrize("simulations", [10, 100, 10_000])
+def test_on_3x3_neither_move_only_nor_standard_rules_change_the_figures(simulations):
+    for marks, player in minimax.unfinished_positions()[::97]:
+        position = Position(TIC_TAC_TOE, marks, player)
+        full = search(position, simulations)
+        assert search(position, simulations, move_only=True) == full
+        assert search(Position.read(position, rule="standard"), simulations).moves == full.moves
 
 
 def test_with_no_proof_it_plays_the_move_whose_rate_is_best_assured_and_shows_no_verdict():

@@ -1,7 +1,7 @@
 """Seeded analyses, so that a change which should alter no result is seen not to.
 
-New weights change those of mcts beyond 3x3, and the failure shows the summary to put in its place. The others
-are as commit 8d4c2ba gave them.
+New weights change those of mcts beyond 3x3, and the failure shows the summary to put in its place. Those of
+the other engines are as commit 8d4c2ba gave them.
 """
 
 import json

@@ -17,8 +17,8 @@ class MoveAnalysis(NamedTuple):
     wins: float = 0
     draws: float = 0
     losses: float = 0
-    """The three share out the move's simulations. They are counts of games, except from mcts on a board
-    larger than 3x3, which shares them in proportion to the chances that it estimates."""
+    """The three share out the move's simulations. They are counts of games, except from mcts, which shares
+    them in proportion to the chances that it estimates."""
     verdict: Verdict | None = None
     """The result with best play on both sides, where that is proven."""
     distance: int | None = None

@@ -239,7 +239,7 @@ def test_a_new_size_and_win_length_start_a_game_on_that_board(player):
 
 
 def test_the_lab_charts_each_move_and_shows_the_highest_rate_losing(player):
-    player.page.get_by_role("link", name="the highest rate loses").click()
+    player.page.get_by_role("link", name="most random games loses").click()
     player.settle()
 
     square, _, verdict, _, exact = player.rows("estimates")[0]

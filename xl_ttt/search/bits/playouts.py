@@ -60,7 +60,7 @@ def share_evenly(
 ) -> list[MoveAnalysis]:
     """Spend the rest of a budget on playouts from each move in turn, and add them to its figures."""
     in_lockstep = position.rule == "freestyle" and position.shape.size <= LARGEST_LOCKSTEP_BOARD
-    play = _play_in_lockstep if in_lockstep else _play_one_by_one
+    play = play_in_lockstep if in_lockstep else _play_one_by_one
     totals, dealt = list(moves), 0
     for games in budget.batches(GAMES_IN_LOCKSTEP if in_lockstep else GAMES_ONE_BY_ONE):
         each, spare = divmod(games, len(totals))
@@ -73,7 +73,7 @@ def share_evenly(
     return totals
 
 
-def _play_in_lockstep(position: Position, counts: dict[int, int], rng: Random) -> list[tuple[int, int]]:
+def play_in_lockstep(position: Position, counts: dict[int, int], rng: Random) -> list[tuple[int, int]]:
     openings, first = {}, 0
     for square, count in counts.items():
         openings[square] = ((1 << count) - 1) << first

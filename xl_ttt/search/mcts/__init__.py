@@ -4,29 +4,29 @@ The four phases are those of `uct`. Here priors steer the search (PUCT), and a p
 up the tree and never searched again (MCTS-Solver). docs/search.md explains each part.
 """
 
-import gc
 from random import Random
 
 from xl_ttt.rules import TIC_TAC_TOE, Position
 from xl_ttt.search.analysis import Analysis
 from xl_ttt.search.budget import Budget
 from xl_ttt.search.mcts import choice
+from xl_ttt.search.mcts.bandit import Bandit
 from xl_ttt.search.mcts.evaluators import Evaluator, Playouts
-from xl_ttt.search.mcts.figures import Estimates, Games
+from xl_ttt.search.mcts.figures import Estimates
 from xl_ttt.search.mcts.phases import backpropagate, expand, select, simulate
 from xl_ttt.search.mcts.provers import Fours, Threats
 from xl_ttt.search.mcts.tree import Tree
 
 
-def parts_for(position: Position) -> tuple[Evaluator, type[Fours], type[Games | Estimates]]:
+def parts_for(position: Position) -> tuple[Evaluator, type[Fours], type[Bandit | Estimates]]:
     """The evaluator, the prover and the figures that suit a game. Only those that it needs are imported."""
-    if position.shape == TIC_TAC_TOE:  # the tree soon proves everything, so more would only slow a click
-        return Playouts(), Fours, Games
     if position.shape.has_gravity:
         from xl_ttt.search.mcts.gravity.evaluator import CarefulPlayouts
         from xl_ttt.search.mcts.gravity.prover import Drops
 
         return CarefulPlayouts(), Drops, Estimates
+    if position.shape.size == TIC_TAC_TOE.size:  # the tree soon proves it all: more would only slow a click
+        return Playouts(), Fours, Bandit
 
     from xl_ttt.search.mcts.network import Network
 
@@ -34,17 +34,6 @@ def parts_for(position: Position) -> tuple[Evaluator, type[Fours], type[Games | 
 
 
 def search(position: Position, budget: Budget, rng: Random, exploration: float) -> Analysis:
-    # The tree has no cycles to collect, and looking through it for them would only slow the search.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return _search(position, budget, rng, exploration)
-    finally:
-        if collecting:
-            gc.enable()
-
-
-def _search(position: Position, budget: Budget, rng: Random, exploration: float) -> Analysis:
     evaluator, make_prover, make_figures = parts_for(position)
     prover = make_prover(budget)
     tree = Tree(position, evaluator, prover, rng, budget.memory)
@@ -62,7 +51,4 @@ def _search(position: Position, budget: Budget, rng: Random, exploration: float)
         if budget.move_only and figures.are_enough(budget):
             break
     prover.finish(tree)
-    moves = figures.finish(budget)
-    ranking = choice.ranking(tree, moves)
-    line = choice.expected_line(tree, root, ranking[0], tree.first_moves[ranking[0]].child)
-    return Analysis(position.player, moves, ranking, len(tree.nodes) + 1, budget.timed_out, line)
+    return choice.analysis(tree, position, figures.finish(budget, exploration), budget)

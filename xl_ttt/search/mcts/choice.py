@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from math import inf, sqrt
 
-from xl_ttt.search.analysis import FEWEST_TO_TRUST, MoveAnalysis, by_win_rate
+from xl_ttt.rules import Position
+from xl_ttt.search.analysis import FEWEST_TO_TRUST, Analysis, MoveAnalysis, by_win_rate
 from xl_ttt.search.bits.board import Attack
 from xl_ttt.search.bits.playouts import DRAW
-from xl_ttt.search.bits.scores import DRAWN
+from xl_ttt.search.bits.scores import DRAWN, with_verdict
 from xl_ttt.search.budget import Budget
 from xl_ttt.search.mcts.tree import Edge, Node, Tree
 
@@ -55,8 +56,15 @@ def ranking(tree: Tree, figures: Sequence[MoveAnalysis] = ()) -> tuple[int, ...]
             return slowest - 0.5, _assured(edge)
         return DRAWN + (0.5 if _assured(edge) > DRAW else -0.5), _assured(edge)
 
-    # The sort is stable, so moves that tie stay in the order of their priors.
-    return tuple(sorted(tree.first_moves, key=merit, reverse=True))
+    # The sort is stable, so moves that tie stay in the order of their figures, or else of their priors.
+    return tuple(sorted(rates or tree.first_moves, key=merit, reverse=True))
+
+
+def analysis(tree: Tree, position: Position, figures: list[MoveAnalysis], budget: Budget) -> Analysis:
+    root, edges, ranked = tree.root, tree.first_moves, ranking(tree, figures)
+    moves = tuple(with_verdict(move, edges[move.square].score, root.board) for move in sorted(figures))
+    line = expected_line(tree, root, ranked[0], edges[ranked[0]].child)
+    return Analysis(position.player, moves, ranked, len(tree.nodes) + 1, budget.timed_out, line)
 
 
 def expected_line(tree: Tree, node: Node, square: int, child: Node) -> Attack:
