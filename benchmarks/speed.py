@@ -22,15 +22,16 @@ ENGINES = {
     "mcts": proven_mcts,
     **{name: partial(search, EMPTY, SIMULATIONS, engine=name) for name in ("flat", "uct", "alphabeta")},
 }
-# The peers' solvers are off: with one on, a peer stops early and does not run its 10,000.
+# A peer's solver is on only where our engine has one too.
 PEERS = {
+    "OpenSpiel C++ MCTS, solver on": partial(peers.openspiel_cpp, EMPTY, SIMULATIONS, 0),
     "OpenSpiel C++ MCTS": partial(peers.openspiel_cpp, EMPTY, SIMULATIONS, 0, solve=False),
     "OpenSpiel Python MCTS": partial(peers.openspiel_python, EMPTY, SIMULATIONS, 0, solve=False),
     "multimcts": partial(peers.multimcts_move, EMPTY, SIMULATIONS, 0),
     "OpenSpiel Python alpha-beta": peers.openspiel_alphabeta,
 }
 PAIRS = [
-    ("mcts", "OpenSpiel C++ MCTS"),
+    ("mcts", "OpenSpiel C++ MCTS, solver on"),
     ("flat", "OpenSpiel C++ MCTS"),
     ("uct", "OpenSpiel Python MCTS"),
     ("uct", "multimcts"),
