@@ -16,6 +16,8 @@ def without_additions(now, then):
         return {key: without_additions(now[key], then[key]) for key in then if key in now}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(without_additions, now, then))
+    if (then, now) == ("int", "float"):  # wins, draws and losses became fractions: see the changelog
+        return then
     return then if "NoneType" in (now, then) else now  # which figures are missing depends on the search
 
 
