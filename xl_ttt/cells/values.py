@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from xl_ttt.cells.areas import UNCALCULATED, Unreadable, Value
-from xl_ttt.rules import Refusal, quoted
+from xl_ttt.rules import Refusal, joined, quoted
 from xl_ttt.rules.marks import visible
 
 Option = TypeVar("Option", bound=str)
@@ -68,8 +68,7 @@ def as_choice(value: Value, where: str, options: Iterable[Option]) -> Option:
     by_spelling = {_loosely(option): option for option in options}
     spelling = _loosely(value if isinstance(value, str) else "")
     if spelling not in by_spelling:
-        *others, last = by_spelling.values()
-        raise refusal_of(value, where, f"it must be {', '.join(others)} or {last}")
+        raise refusal_of(value, where, f"it must be {joined(by_spelling.values(), 'or')}")
     return by_spelling[spelling]
 
 

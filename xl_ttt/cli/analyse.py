@@ -7,7 +7,7 @@ from typer import Argument, Option
 from xl_ttt.cli.printing import progress_bar, show_json, show_outcome
 from xl_ttt.cli.sources import SOURCE_HELP, GameNumber, Rule, Sheet, Size, WinLength, read_source
 from xl_ttt.game.settings import SIMULATIONS
-from xl_ttt.game.wording import advice, sentence, state_of, work_done
+from xl_ttt.game.wording import advice, sentence, work_done
 from xl_ttt.rules import Position, Shape
 from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS, ENGINES, search
 from xl_ttt.search.analysis import Analysis
@@ -60,10 +60,10 @@ def analyse(
 
 def _summary(position: Position, analysis: Analysis) -> str:
     if position.finished:
-        return sentence(state_of(position))
+        return sentence(position.state)
     note = ""
     if analysis.timed_out:
         note = f"time ran out after {work_done(analysis)}"
     elif analysis.nodes and not analysis.simulations:
         note = f"the search visited {work_done(analysis)}"
-    return sentence(f"{state_of(position)}: {advice(position, analysis)}", note)
+    return sentence(f"{position.state}: {advice(position, analysis)}", note)

@@ -165,7 +165,7 @@ def _play_in_file(book: Path, sheet: str | None) -> None:
     if game.position.finished:
         echo(f"For another game, give a new name: {command_line('xl-ttt', 'play', _unused_name(book))}")
     elif game.humans_turn:
-        echo(f"To play {'column' if game.position.shape.has_gravity else 'square'} N: {move} --square N")
+        echo(f"To play {game.position.shape.move_noun} N: {move} --square N")
     else:
         echo(f"For the next move: {move}")
     echo("To play in a browser instead: xl-ttt web")

@@ -14,7 +14,6 @@ from rich.text import Text
 
 from xl_ttt.game.review import Review
 from xl_ttt.game.wording import line_of_play
-from xl_ttt.pictures.labels import short_name
 from xl_ttt.rules import EMPTY, Position, Shape
 from xl_ttt.search.analysis import Analysis
 from xl_ttt.sheet.outcome import Outcome
@@ -96,7 +95,7 @@ def _board(position: Position, move: int | None) -> Table:
     Under gravity only the columns need names.
     """
     shape, forbidden = position.shape, position.forbidden_squares
-    is_small = max(shape.rows, shape.columns) <= _LARGEST_BOXED_SIDE and not shape.has_gravity
+    is_small = max(shape.rows, shape.columns) <= _LARGEST_BOXED_SIDE and shape.move_noun == "square"
     flagged = position.winning_squares or ([move] if move else [])
 
     def cell(square: int) -> Text:
@@ -113,7 +112,7 @@ def _board(position: Position, move: int | None) -> Table:
     ]
     if is_small:
         table = Table(show_header=False, show_lines=True, box=box.SQUARE)
-    elif shape.has_gravity:
+    elif shape.move_noun == "column":
         table = Table(box=box.SQUARE, padding=(0, int(shape.columns <= _MOST_PADDED_COLUMNS)))
     else:
         table = Table.grid(padding=(0, 1))
@@ -131,12 +130,12 @@ def _figures(shape: Shape, analysis: Analysis, chosen: int | None) -> Table:
     listed = analysis.ranking[:_MOST_MOVES_LISTED]
     scope = "" if listed == analysis.ranking else f", the best {len(listed)} of {len(analysis.ranking)}"
     table = Table(title=f"Moves for {analysis.player}{scope}", title_justify="left", box=box.SIMPLE_HEAD)
-    for heading in ("Column" if shape.has_gravity else "Square", "Win rate", "", "Verdict", "Simulations"):
+    for heading in (shape.move_noun.title(), "Win rate", "", "Verdict", "Simulations"):
         table.add_column(heading, justify="left" if heading == "Verdict" else "right")
     for move in map(analysis.of, listed):
         colour, rate = _VERDICT_STYLES[move.verdict], move.win_rate
         table.add_row(
-            f"{'> ' if move.square == chosen else ''}{short_name(move.square, shape)}",
+            f"{'> ' if move.square == chosen else ''}{shape.short_name(move.square)}",
             "" if rate is None else f"{rate:.1%}",
             ""
             if rate is None

@@ -7,10 +7,9 @@ from typer import echo
 
 from xl_ttt.cli.printing import progress_bar, show_outcome, show_review
 from xl_ttt.game.review import review
-from xl_ttt.game.wording import sentence, state_of
+from xl_ttt.game.wording import sentence
 from xl_ttt.hosts.file import play_in_file
 from xl_ttt.hosts.file.saved_game import SavedGame, read_game
-from xl_ttt.pictures.labels import short_name
 from xl_ttt.rules import EMPTY, Refusal, quoted
 from xl_ttt.rules.marks import visible
 from xl_ttt.sheet.outcome import Outcome
@@ -51,8 +50,12 @@ def _answer(book: Path, sheet: str | None) -> bool:
     elif any(map(str.isdigit, word)):
         _step(book, sheet, "make_move", typed.lower().replace("column", ""))
     elif word or saved.humans_turn:
-        example = short_name(saved.position.legal_squares[0], saved.position.shape)
-        fault = "" if word in ("", "?", "help") else f"{quoted(typed.strip())} is not a {_noun(saved)}"
+        example = saved.position.shape.short_name(saved.position.legal_squares[0])
+        fault = (
+            ""
+            if word in ("", "?", "help")
+            else f"{quoted(typed.strip())} is not a {saved.position.shape.move_noun}"
+        )
         echo(sentence(fault, f"type one such as {example}, or {_COMMANDS}"))
     else:
         _step(book, sheet, "make_move")
@@ -63,12 +66,8 @@ def _question(saved: SavedGame) -> str:
     if saved.position.finished:
         return "Type new, undo or quit: "
     if saved.humans_turn or _is_new(saved):
-        return f"Your {_noun(saved)} (or {_COMMANDS}): "
+        return f"Your {saved.position.shape.move_noun} (or {_COMMANDS}): "
     return f"Press Enter for {saved.position.player}'s move (or {_COMMANDS}): "
-
-
-def _noun(saved: SavedGame) -> str:
-    return "column" if saved.position.shape.has_gravity else "square"
 
 
 def _step(book: Path, sheet: str | None, action: str, square: str | None = None) -> None:
@@ -96,14 +95,14 @@ def _show_start(saved: SavedGame) -> None:
     position = saved.position
     if _is_new(saved):
         rule = "" if position.rule == "freestyle" else f", by the {position.rule} rule"
-        opening = f"Open with a {_noun(saved)}, or press Enter to go second."
+        opening = f"Open with a {saved.position.shape.move_noun}, or press Enter to go second."
         if position.shape.forbids_for:
             opening = "You open, as X." if saved.humans_turn else "The computer opens, as X: press Enter."
         status = f"{position.shape.win_length} in a line wins{rule}. {opening}"
     elif saved.humans_turn:
         status = f"It is your turn, as {position.player}."
     else:
-        status = sentence(state_of(position))
+        status = sentence(position.state)
     show_outcome(Outcome(status, position=position))
     _show_any_review(saved)
 

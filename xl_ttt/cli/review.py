@@ -8,7 +8,7 @@ from typer import Argument, Option
 from xl_ttt.cli.printing import progress_bar, show_outcome, show_review
 from xl_ttt.cli.sources import SOURCE_HELP, GameNumber, Rule, Sheet, Size, WinLength, read_source
 from xl_ttt.game import review as reviewing
-from xl_ttt.game.wording import count_of, sentence, state_of
+from xl_ttt.game.wording import count_of, sentence
 from xl_ttt.sheet.outcome import Outcome
 
 
@@ -33,5 +33,5 @@ def review(
     if as_json:
         print(json.dumps(found._asdict() | {"mistakes": [mistake._asdict() for mistake in found.mistakes]}))
     else:
-        show_outcome(Outcome("" if ending else sentence(state_of(game.position)), position=game.position))
+        show_outcome(Outcome("" if ending else sentence(game.position.state), position=game.position))
         show_review(found)

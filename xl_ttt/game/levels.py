@@ -8,7 +8,7 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
-from xl_ttt.rules import TIC_TAC_TOE, Position
+from xl_ttt.rules import Position
 from xl_ttt.search import MAX_SIMULATIONS
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
 
@@ -84,7 +84,7 @@ DEFAULT_LEVEL = "Perfect"
 
 def level_for(name: str, position: Position) -> Level:
     small, other = LEVELS[name]
-    return small if position.shape == TIC_TAC_TOE else other
+    return small if position.shape.is_tiny else other
 
 
 def _is_within(move: MoveAnalysis, verdict: str, moves: float) -> bool:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from random import Random
 
-from xl_ttt.rules import TIC_TAC_TOE, Position, Shape
+from xl_ttt.rules import Position, Shape
 
 REACH = 2
 """How far from the centre the marks may be."""
@@ -12,7 +12,7 @@ MARKS = 3
 
 def random_opening(shape: Shape, seed: int, number: int) -> tuple[int, ...]:
     """One of a seed's openings, which are numbered from 0."""
-    if shape.size == TIC_TAC_TOE.size:
+    if shape.is_tiny:
         return ()
     if shape.rule == "freestyle":
         # These may repeat, and stay so in order that a seed replays the games of earlier releases.

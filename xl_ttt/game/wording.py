@@ -2,18 +2,10 @@
 
 from collections.abc import Callable
 
-from xl_ttt.pictures.labels import short_name
 from xl_ttt.rules import Position, Shape, opponent
 from xl_ttt.search.analysis import Analysis
 
 _MOVES_EXPECTED = 5
-
-
-def state_of(position: Position) -> str:
-    """One of "X to move", "O to move", "X wins", "O wins" and "Draw"."""
-    if not position.finished:
-        return f"{position.player} to move"
-    return f"{position.winner} wins" if position.winner else "Draw"
 
 
 def name_square(square: int, shape: Shape) -> str:
@@ -31,9 +23,10 @@ def line_of_play(position: Position, analysis: Analysis) -> str:
     if len(line := shown_line(analysis)) < 2:
         return ""
     shape, sides = position.shape, (position.player, opponent(position.player))
-    moves = (f"{sides[index % 2]} {short_name(square, shape)}" for index, square in enumerate(line))
+    moves = (f"{sides[index % 2]} {shape.short_name(square)}" for index, square in enumerate(line))
     heading = {"win": "Winning line", "loss": "Losing line"}.get(analysis.of(line[0]).verdict or "")
-    return f"{heading or 'Expected line'}{', by column' * shape.has_gravity}: {', '.join(moves)}"
+    by_column = ", by column" if shape.move_noun == "column" else ""
+    return f"{heading or 'Expected line'}{by_column}: {', '.join(moves)}"
 
 
 def advice(

@@ -39,19 +39,13 @@ class Layout(NamedTuple):
 
 def board_picture(position: Position, moves: Sequence[int] = (), heading: str = "") -> str:
     """`moves` are the squares that led to the position, which are numbered from 1."""
-    layout, heading = Layout(position.shape, 40), heading or state_in_words(position)
+    layout, heading = Layout(position.shape, 40), heading or position.state
     parts = [
         text(heading, layout.width / 2, 20, min(14, 1.7 * layout.width / len(heading)), font_weight=600),
         *squares(layout, position, moves),
         *names(layout),
     ]
     return svg.picture(parts, layout.width, layout.bottom + 6, f"{heading}: {position.text}")
-
-
-def state_in_words(position: Position) -> str:
-    if not position.finished:
-        return f"{position.player} to move"
-    return f"{position.winner} wins" if position.winner else "A draw"
 
 
 def squares(layout: Layout, position: Position, moves: Sequence[int] = ()) -> list[str]:

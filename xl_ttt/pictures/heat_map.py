@@ -38,7 +38,7 @@ def heat_map(position: Position, analysis: Analysis) -> str:
 
 def _headings(position: Position, analysis: Analysis) -> tuple[str, str]:
     if analysis.move is None:
-        return board.state_in_words(position), "The game is over"
+        return position.state, "The game is over"
     verdict = analysis.of(analysis.move).verdict_text
     name = position.shape.name_move(analysis.move).removeprefix("square ")
     counts = {"Simulations": analysis.simulations, "Nodes": analysis.nodes}

@@ -12,14 +12,9 @@ def is_wordy(shape: Shape) -> bool:
     return max(shape.rows, shape.columns) <= LONGEST_WORDY_SIDE
 
 
-def short_name(square: int, shape: Shape) -> str:
-    """A move where there is no room for a noun: "5", "h8" or, under gravity, the column's number."""
-    return shape.name_move(square).split()[-1]
-
-
 def column_names(shape: Shape) -> list[str]:
     tops = range(1, shape.columns + 1)
-    return [short_name(top, shape) for top in tops] if shape.has_gravity else shape.column_labels
+    return [shape.short_name(top) for top in tops] if shape.move_noun == "column" else shape.column_labels
 
 
 def heat_labels(shape: Shape, analysis: Analysis) -> dict[int, str | int]:

@@ -9,7 +9,7 @@ from xl_ttt.rules.marks import EMPTY, PLAYERS, Player
 from xl_ttt.rules.moves import read_moves
 from xl_ttt.rules.numbers import is_number, is_whole_number
 from xl_ttt.rules.position import Position, opponent, read_player
-from xl_ttt.rules.refusal import ImpossibleBoard, Refusal, listed, quoted
+from xl_ttt.rules.refusal import ImpossibleBoard, Refusal, joined, listed, quoted
 from xl_ttt.rules.shape import (
     LONGEST_DEFAULT_WIN_LENGTH,
     MAX_SIDE,
@@ -18,11 +18,11 @@ from xl_ttt.rules.shape import (
     TIC_TAC_TOE,
     Shape,
 )  # fmt: skip
-from xl_ttt.rules.variants import RULES, read_rule, shape_of
+from xl_ttt.rules.variants import GAMES, RULES, read_rule, shape_of
 
 __all__ = [
-    "EMPTY", "LONGEST_DEFAULT_WIN_LENGTH", "MAX_SIDE", "MIN_SIDE", "MIN_WIN_LENGTH", "PLAYERS", "RULES",
-    "TIC_TAC_TOE", "Board", "ImpossibleBoard", "Player", "Position", "Refusal", "Shape",
-    "is_number", "is_whole_number", "listed", "opponent", "quoted", "read_moves", "read_player",
+    "EMPTY", "GAMES", "LONGEST_DEFAULT_WIN_LENGTH", "MAX_SIDE", "MIN_SIDE", "MIN_WIN_LENGTH", "PLAYERS",
+    "RULES", "TIC_TAC_TOE", "Board", "ImpossibleBoard", "Player", "Position", "Refusal", "Shape",
+    "is_number", "is_whole_number", "joined", "listed", "opponent", "quoted", "read_moves", "read_player",
     "read_rule", "shape_of",
 ]  # fmt: skip

@@ -100,6 +100,13 @@ class Position(NamedTuple):
         return "/".join(self.rows)
 
     @property
+    def state(self) -> str:
+        """One of "X to move", "O to move", "X wins", "O wins" and "Draw"."""
+        if not self.finished:
+            return f"{self.player} to move"
+        return f"{self.winner} wins" if self.winner else "Draw"
+
+    @property
     def empty_squares(self) -> list[int]:
         """The squares that hold no mark, in order. The rule may not allow them all."""
         return [square for square, mark in enumerate(self.marks, 1) if mark == EMPTY]

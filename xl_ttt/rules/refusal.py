@@ -37,4 +37,10 @@ def listed(texts: Iterable[str], conjunction: str = "and") -> str:
     items = [quoted(text) for text in texts]
     if len(items) > _LONGEST_LIST:
         items[_LONGEST_LIST - 1 :] = [f"{len(items) - _LONGEST_LIST + 1} more"]
+    return joined(items, conjunction)
+
+
+def joined(phrases: Iterable[str], conjunction: str = "and") -> str:
+    """Such as `a, b and c`."""
+    items = list(phrases)
     return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))

@@ -39,6 +39,10 @@ class Shape(_Size):
     forbids_for: ClassVar[tuple[Player, ...]] = ()
     """The sides to which some empty squares are forbidden. One that is left with no other has lost."""
     has_gravity: ClassVar[bool] = False
+    move_noun: ClassVar[str] = "square"
+    """What a player names to make a move: a "square" or a "column"."""
+    summary: ClassVar[str] = "The first to get {length} or more in a row wins."
+    """The rule as players are told it."""
 
     @classmethod
     def of(cls, rows: int, columns: int, win_length: int | None = None) -> "Shape":
@@ -72,6 +76,16 @@ class Shape(_Size):
     @property
     def size(self) -> int:
         return self.rows * self.columns
+
+    @property
+    def is_tiny(self) -> bool:
+        """Whether a search proves the whole game at once, as on 3x3."""
+        return self.size == MIN_SIDE**2
+
+    @property
+    def numbers_its_squares(self) -> bool:
+        """Whether players call a square "5" rather than "b2"."""
+        return self.is_tiny and self.move_noun == "square"
 
     @property
     def squares(self) -> range:
@@ -130,14 +144,18 @@ class Shape(_Size):
 
     def label(self, square: int) -> str:
         """A square as players name it: "h8", or on 3x3 its number."""
-        if self == TIC_TAC_TOE:
+        if self.numbers_its_squares:
             return str(square)
         row, column = self.row_and_column(square)
         return f"{_COLUMN_LETTERS[column]}{self.rows - row}"
 
     def name_move(self, square: int) -> str:
         """A move as a sentence names it: "square 5", "h8" or "column 4"."""
-        return f"square {square}" if self == TIC_TAC_TOE else self.label(square)
+        return f"square {square}" if self.numbers_its_squares else self.label(square)
+
+    def short_name(self, square: int) -> str:
+        """A move where there is no room for a noun: "5", "h8" or "4"."""
+        return self.name_move(square).split()[-1]
 
     def read_square(self, text: str) -> int:
         """Read a square's number, or a label such as `h8`."""

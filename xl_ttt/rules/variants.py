@@ -1,9 +1,9 @@
 """The rules other than freestyle. Each is a Shape that overrides what it changes."""
 
 from xl_ttt.rules.marks import EMPTY, Player, visible
-from xl_ttt.rules.refusal import ImpossibleBoard, Refusal, quoted
+from xl_ttt.rules.refusal import ImpossibleBoard, Refusal, joined, quoted
 from xl_ttt.rules.renju import fault
-from xl_ttt.rules.shape import Shape
+from xl_ttt.rules.shape import TIC_TAC_TOE, Shape
 
 
 class _Variant(Shape):
@@ -21,19 +21,17 @@ class _Variant(Shape):
 
 
 class Standard(_Variant):
-    """A line that is too long wins for neither side."""
-
     __slots__ = ()
     rule = "standard"
+    summary = "Exactly {length} in a row wins. A longer line does not."
     usual_size = 15, 15
     exact_for = "X", "O"
 
 
 class Renju(_Variant):
-    """X needs exactly five, and may not make an overline, two fours or two open threes."""
-
     __slots__ = ()
     rule = "renju"
+    summary = "X needs exactly {length} in a row, and may make no double three, double four or overline."
     usual_size = 15, 15
     exact_for = ("X",)
     forbids_for = ("X",)
@@ -61,10 +59,10 @@ class Renju(_Variant):
 
 
 class Gravity(_Variant):
-    """Four in a row: a mark falls to the lowest empty square of its column."""
-
     __slots__ = ()
     rule = "gravity"
+    summary = f"A counter falls to the bottom of its column. {Shape.summary}"
+    move_noun = "column"
     usual_size = 6, 7
     usual_win_length = 4
     has_gravity = True
@@ -103,14 +101,14 @@ class Gravity(_Variant):
 
 
 RULES: dict[str, type[Shape]] = {kind.rule: kind for kind in (Shape, Standard, Renju, Gravity)}
+GAMES = {"Tic-tac-toe": TIC_TAC_TOE, "Four in a row": Gravity.of(6, 7), "Five in a row": Shape.of(15, 15)}
 
 
 def read_rule(name: object) -> type[Shape]:
     """The kind of Shape that plays a rule, which is named in any case. None is freestyle."""
     kind = Shape if name is None else RULES.get(visible(str(name)).lower())
     if kind is None:
-        *others, last = RULES
-        raise Refusal(f"The rule must be {', '.join(others)} or {last}, not {quoted(name)}.")
+        raise Refusal(f"The rule must be {joined(RULES, 'or')}, not {quoted(name)}.")
     return kind
 
 

@@ -1,6 +1,6 @@
 """The table of engines."""
 
-from xl_ttt.rules import Refusal, quoted
+from xl_ttt.rules import Refusal, joined, quoted
 from xl_ttt.search.signatures import Engine, OwnEngine, Playout, name_of
 
 # Each is the function `search` in the module of that name.
@@ -36,5 +36,4 @@ def find_engine(engine: str | OwnEngine, playout: Playout | None = None) -> Engi
         return running.from_function(engine, name_of(engine))
     if path := registry.registered().get(name):
         return running.EngineFile(path, name)
-    *others, last = engine_names()
-    raise Refusal(f"The engine must be {', '.join(others)} or {last}, not {quoted(engine)}.")
+    raise Refusal(f"The engine must be {joined(engine_names(), 'or')}, not {quoted(engine)}.")

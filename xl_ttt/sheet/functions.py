@@ -12,7 +12,6 @@ from xl_ttt.cells.areas import Value
 from xl_ttt.cells.values import Between, OneOf, describe, is_blank
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, SideName
-from xl_ttt.game.wording import state_of
 from xl_ttt.rules import MAX_SIDE, PLAYERS, Position, Refusal, Shape, quoted
 from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS, ENGINES, MAX_EXPLORATION, search
 from xl_ttt.search.analysis import Analysis
@@ -77,7 +76,7 @@ def game_status(
 ) -> Result:
     """Whose move it is, who has won, or what is wrong with the board."""
     try:
-        return state_of(_position(board, player, win_length, rule))
+        return _position(board, player, win_length, rule).state
     except Refusal as refusal:
         return str(refusal)
 

@@ -14,7 +14,6 @@ from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting, computer_from
 from xl_ttt.game.turn import Turn
-from xl_ttt.pictures.labels import short_name
 from xl_ttt.rules import (
     MAX_SIDE,
     TIC_TAC_TOE,
@@ -174,7 +173,7 @@ def settings_of(computer: Computer) -> dict[str, str]:
 
 
 def _listed(shape: Shape, squares: list[int]) -> str:
-    names = [short_name(square, shape) for square in squares]
+    names = [shape.short_name(square) for square in squares]
     return ("," if all(map(str.isdecimal, names)) else "").join(names)
 
 

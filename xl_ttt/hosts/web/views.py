@@ -9,7 +9,7 @@ from xl_ttt.game.log import Game
 from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import line_of_play, sentence, shown_line, work_done
 from xl_ttt.hosts.web.link import GAMES, Link, settings_of, size_of
-from xl_ttt.pictures.labels import BRIEF_KEY, column_names, heat_labels, is_wordy, short_name
+from xl_ttt.pictures.labels import BRIEF_KEY, column_names, heat_labels, is_wordy
 from xl_ttt.pictures.replay import PHASES
 from xl_ttt.rules import (
     EMPTY,
@@ -117,7 +117,7 @@ def _key(position: Position) -> str:
 
 def _board(position: Position) -> Json:
     shape = position.shape
-    names = {short_name(square, shape): square for square in shape.squares}
+    names = {shape.short_name(square): square for square in shape.squares}
     return {
         "key": _key(position),
         "text": position.text,
@@ -167,7 +167,7 @@ def _text(game: Game) -> str:
         and (start.position.player == "X" or not game.log)
         and len(position.text) > _LONGEST_BOARD_TEXT
     ):
-        return " ".join(short_name(move.square, position.shape) for move in game.log)
+        return " ".join(position.shape.short_name(move.square) for move in game.log)
     return position.text
 
 
@@ -196,7 +196,7 @@ def _move(move: MoveAnalysis, shape: Shape) -> Json:
         "square": move.square,
         "row": row + 1,
         "column": column + 1,
-        "label": short_name(move.square, shape),
+        "label": shape.short_name(move.square),
         "name": shape.name_move(move.square),
         "verdict": move.verdict,
         "distance": move.distance,

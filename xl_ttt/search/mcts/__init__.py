@@ -6,7 +6,7 @@ up the tree and never searched again (MCTS-Solver). docs/search.md explains each
 
 from random import Random
 
-from xl_ttt.rules import TIC_TAC_TOE, Position
+from xl_ttt.rules import Position
 from xl_ttt.search.analysis import Analysis
 from xl_ttt.search.budget import Budget
 from xl_ttt.search.mcts import choice
@@ -25,7 +25,7 @@ def parts_for(position: Position) -> tuple[Evaluator, type[Fours], type[Bandit |
         from xl_ttt.search.mcts.gravity.prover import Drops
 
         return CarefulPlayouts(), Drops, Estimates
-    if position.shape.size == TIC_TAC_TOE.size:  # the tree soon proves it all: more would only slow a click
+    if position.shape.is_tiny:  # the tree soon proves it all: more would only slow a click
         return Playouts(), Fours, Bandit
 
     from xl_ttt.search.mcts.network import Network

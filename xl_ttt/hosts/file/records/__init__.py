@@ -10,7 +10,7 @@ from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game, Move
 from xl_ttt.game.settings import SETTINGS
 from xl_ttt.game.turn import Turn
-from xl_ttt.game.wording import count_of, sentence, state_of
+from xl_ttt.game.wording import count_of, sentence
 from xl_ttt.hosts.file.records import psq, sgf
 from xl_ttt.rules import EMPTY, RULES, Position, Refusal, Shape, opponent, quoted, read_player, read_rule
 from xl_ttt.rules.moves import read_move
@@ -83,7 +83,7 @@ class Record(NamedTuple):
         """A record has no settings, so the usual computer plays whichever side is to move after `square`."""
         game, side = self.game, None if player is None else read_player(player)
         if self.ending or game.position.finished:
-            return game, Outcome(self.ending or sentence(state_of(game.position)), position=game.position)
+            return game, Outcome(self.ending or sentence(game.position.state), position=game.position)
         shape, _, to_move = game.position
         first = side if side is None or square is None else opponent(side)
         if first and first != to_move:
@@ -97,7 +97,7 @@ class Record(NamedTuple):
             turn = turn.reply(progress and (lambda done: progress(done, turn.computer.simulations)))
         position, thought = turn.game.position, turn.thought
         return turn.game, Outcome(
-            sentence(turn.news, state_of(position)),
+            sentence(turn.news, position.state),
             position=position,
             analysis=thought and thought.analysis,
             move=thought and thought.square,
@@ -160,7 +160,7 @@ def replayed(start: Position, squares: Sequence[int], *, is_typed: bool = False)
         ending = "" if not squares or before.finished else _how_lost(before, squares[-1], is_typed)
         game = game_of(start, squares[:-1] if ending else squares)
     except Refusal as refusal:
-        if start.shape.has_gravity or len(set(squares)) < len(squares):
+        if start.shape.move_noun == "column" or len(set(squares)) < len(squares):
             raise
         raise Refusal(
             f"{str(refusal)[:-1]}: it was read as {start.rule}, and --rule picks another."
