@@ -5,7 +5,7 @@ import pytest
 from tests import minimax
 from xl_ttt.game import lab
 from xl_ttt.game.entrants import Searcher
-from xl_ttt.rules import Position, Refusal
+from xl_ttt.rules import TIC_TAC_TOE, Position, Refusal
 from xl_ttt.search.analysis import MoveAnalysis
 from xl_ttt.search.bits.playouts import share_evenly
 from xl_ttt.search.budget import Budget
@@ -14,7 +14,7 @@ TRAP = Position.read("O../.X./..O")
 
 
 def test_only_flat_monte_carlo_falls_into_the_trap():
-    trials = lab.compare_engines(TRAP, 10_000, seed=1, exploration=1.4)
+    trials = lab.compare_engines(TRAP, 10_000, seed=1, exploration=1.4, limit=lab.TimeLimit())
     assert {trial.engine: trial.right for trial in trials} == {
         "mcts": True, "uct": True, "flat": False, "alphabeta": True,
     }  # fmt: skip
@@ -39,7 +39,7 @@ def test_the_95_percent_interval_covers_the_exact_value_about_that_often(board, 
 
 
 def test_each_curve_narrows_on_its_exact_value():
-    for curve in lab.converge(TRAP, seed=1):
+    for curve in lab.converge(TRAP, 1, lab.TimeLimit()):
         first, last = curve.estimates[0], curve.estimates[-1]
         assert [estimate.playouts for estimate in curve.estimates] == list(lab.PLAYOUT_COUNTS)
         assert last.high - last.low < (first.high - first.low) / 20
@@ -47,7 +47,7 @@ def test_each_curve_narrows_on_its_exact_value():
 
 
 def test_a_large_board_converges_without_an_exact_value():
-    (curve,) = lab.converge(Position.read("..../..../..../...."), seed=1, squares=[6], counts=[10])
+    (curve,) = lab.converge(Position.read("..../..../..../...."), 1, lab.TimeLimit(0), squares=[6])
     assert (curve.square, curve.exact) == (6, None)
 
 
@@ -60,11 +60,11 @@ def test_curves_that_run_out_of_time_end_together_and_the_limit_says_so():
 
 def test_a_finished_game_is_refused():
     with pytest.raises(Refusal, match="game is over"):
-        lab.converge(Position.read("XXX/OO./..."), seed=1)
+        lab.converge(Position.read("XXX/OO./..."), 1, lab.TimeLimit())
 
 
 def test_even_the_empty_board_has_its_exact_values():
-    (curve,) = lab.converge(Position.empty(), seed=1, squares=[5], counts=[10])
+    (curve,) = lab.converge(Position.empty(), 1, lab.TimeLimit(0), squares=[5])
     assert curve.exact == pytest.approx(0.75)
 
 
@@ -89,18 +89,22 @@ def test_an_engine_that_only_draws_a_won_game_is_not_counted_right(register):
 
 def test_a_match_has_every_game_asked_for_and_its_seed_replays_it():
     player = Searcher("flat", 1)
-    first, again, other = (lab.play_match(player, player, 4, seed, lab.TimeLimit()) for seed in (1, 1, 2))
+    first, again, other = (
+        lab.play_match(player, player, 4, seed, lab.TimeLimit(), TIC_TAC_TOE) for seed in (1, 1, 2)
+    )
     assert [game.number for game in first.games] == [1, 2, 3, 4]
     assert first == again != other
 
 
 def test_engines_that_are_compared_spend_all_their_simulations():
-    answers = lab.compare_engines(Position.read("XX./OO./..."), 50, seed=1, exploration=1.4)
+    answers = lab.compare_engines(
+        Position.read("XX./OO./..."), 50, seed=1, exploration=1.4, limit=lab.TimeLimit()
+    )
     assert [answer.analysis.simulations for answer in answers] == [0, 50, 50, 50]
 
 
 def test_under_gravity_only_legal_moves_are_played_out_and_they_reach_their_exact_values():
-    curves = lab.converge(Position.read(".../.../.X.", rule="gravity"), seed=1, counts=[1_000])
+    curves = lab.converge(Position.read(".../.../.X.", rule="gravity"), 1, lab.TimeLimit())
     assert [curve.square for curve in curves] == [5, 7, 9]
     for curve in curves:
-        assert curve.estimates[0].win_rate == pytest.approx(curve.exact, abs=0.05)
+        assert curve.estimates[-1].win_rate == pytest.approx(curve.exact, abs=0.02)

@@ -6,8 +6,7 @@ import pytest
 import xl_ttt
 from benchmarks.levels import child, line_player, match, perfect_player, random_player
 from xl_ttt import analyse
-from xl_ttt.game.computer import Computer
-from xl_ttt.game.levels import LEVELS, level_for
+from xl_ttt.game.computer import LEVELS, Computer, level_for
 from xl_ttt.game.log import Game
 from xl_ttt.game.turn import Turn
 from xl_ttt.rules import Position
@@ -51,7 +50,7 @@ def test_hard_always_blocks_but_can_be_forked():
 def test_a_seeded_game_slips_on_some_boards_and_not_on_others():
     computer = Computer(level="Medium", seed=3, simulations=200)
     positions = [Position.empty().play(first).play(second) for first, second in permutations(range(1, 6), 2)]
-    slipped = [Turn(Game(position), computer).reply().thought.slipped for position in positions]
+    slipped = [Turn(Game(position), computer).reply().decision.slipped for position in positions]
     assert 1 < sum(slipped) < len(slipped) - 5
 
 
@@ -133,6 +132,17 @@ def test_a_lower_level_sees_a_loss_coming_from_less_far(distance, fooled):
     analysis = analysis._replace(moves=tuple(doomed))
     played = {level: {choose(analysis, level, rng) for _ in range(15)} for level in LOWER_LEVELS}
     assert [level for level in LOWER_LEVELS if played[level] != {analysis.move}] == fooled
+
+
+@pytest.mark.parametrize(("distance", "seeing"), [(3, ["Medium", "Hard"]), (4, ["Hard"])])
+def test_a_level_always_takes_a_forced_win_that_is_within_its_sight(distance, seeing):
+    analysis, rng = analyse("9x9 e5 f6 f5", 30), Random(0)
+    corner = 1  # which never looks good, so only the proof can recommend it
+    moves = [move._replace(verdict=None, distance=None) for move in analysis.moves]
+    moves[0] = moves[0]._replace(verdict="win", distance=distance)
+    analysis = analysis._replace(moves=tuple(moves), ranking=tuple(move.square for move in moves))
+    played = {level: {choose(analysis, level, rng) for _ in range(30)} for level in LOWER_LEVELS}
+    assert [level for level in LOWER_LEVELS if played[level] == {corner}] == seeing
 
 
 @pytest.mark.parametrize("level", LOWER_LEVELS)

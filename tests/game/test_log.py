@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.game.games import played
-from xl_ttt.game.log import AUTHORS, Game, Move
+from xl_ttt.game.log import AUTHORS, Game, LoggedMove
 from xl_ttt.rules import Position, Refusal, opponent
 
 
@@ -34,7 +34,7 @@ def test_deleting_the_last_two_marks_is_like_undo():
     assert resumed("O../.X./...", game.log) == game.undo()
 
 
-moves = st.builds(Move, st.sampled_from("XO"), st.integers(-1, 11), st.sampled_from(AUTHORS))
+moves = st.builds(LoggedMove, st.sampled_from("XO"), st.integers(-1, 11), st.sampled_from(AUTHORS))
 
 
 @given(
@@ -77,7 +77,7 @@ def test_undo_never_removes_marks_whose_order_is_unknown(board):
 
 @pytest.mark.parametrize(("board", "opener"), [("XO./.X./...", "X"), ("OX./.O./...", "O")])
 def test_a_log_begun_by_the_side_that_cannot_have_opened_is_dropped(board, opener):
-    log = resumed(board, [Move(opponent(opener), 2, "you")]).log
+    log = resumed(board, [LoggedMove(opponent(opener), 2, "you")]).log
     assert log == ((opener, 1, "set up"), (opponent(opener), 2, "set up"), (opener, 5, "set up"))
 
 

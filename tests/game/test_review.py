@@ -9,7 +9,7 @@ import pytest
 from tests import minimax
 from tests.game.games import played
 from xl_ttt.game.log import Game
-from xl_ttt.game.review import review
+from xl_ttt.game.review_text import review
 from xl_ttt.rules import TIC_TAC_TOE, Position, Shape, shape_of
 from xl_ttt.rules.moves import read_game_text
 from xl_ttt.search import search
@@ -73,6 +73,18 @@ def true_score_for_x(position):
         return {"X": 1, None: 0.5, "O": 0}[position.winner]
     scores = (true_score_for_x(position.play(square)) for square in position.legal_squares)
     return max(scores) if position.player == "X" else min(scores)
+
+
+@pytest.mark.parametrize("seed", [20, 26, 36, 40])
+def test_of_many_mistakes_it_names_the_deciding_one_and_the_worst_of_the_rest(seed):
+    game = random_game(seed)
+    truth = [true_score_for_x(game.at(number).position) for number in range(len(game.log) + 1)]
+    lost = {number: abs(a - b) for number, (a, b) in enumerate(pairwise(truth), 1) if a != b}
+    named = [mistake.number for mistake in review(game).mistakes]
+    *earlier, deciding = lost
+    assert len(earlier) > 2
+    assert named[-1] == deciding
+    assert sorted(lost[number] for number in named[:-1]) == sorted(map(lost.get, earlier))[-2:]
 
 
 def test_marks_that_were_set_up_have_no_win_rates_but_the_last():

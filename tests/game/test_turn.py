@@ -44,8 +44,8 @@ def test_a_move_is_a_slip_exactly_when_it_worsens_the_result(board):
     position = Position.read(board)
     sound = minimax.sound_moves(position.marks, position.player)
     for seed in range(12):
-        thought = turn_at(board, level="Easy", side="Both", seed=seed, simulations=2_000).reply().thought
-        assert thought.slipped == (thought.square not in sound)
+        decision = turn_at(board, level="Easy", side="Both", seed=seed, simulations=2_000).reply().decision
+        assert decision.slipped == (decision.square not in sound)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_forbidden_square_is_refused_with_the_reason():
 
 def test_a_hint_is_no_slip_and_applies_only_until_the_next_move():
     hinted = turn_at("XX./OO./...", side="O", level="Easy").hint()
-    assert (hinted.advised, hinted.thought.slipped) == (3, False)
+    assert (hinted.advised, hinted.decision.slipped) == (3, False)
     assert hinted._replace(game=hinted.game.play(9, "you")).advised is None
 
 

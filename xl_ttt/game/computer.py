@@ -1,17 +1,91 @@
-"""The computer's side of a game."""
+"""The computer as an opponent: its settings, and how each level chooses a move from a search."""
 
 from math import inf
 from random import Random
 from typing import Literal, NamedTuple
 
-from xl_ttt.game.levels import DEFAULT_LEVEL, level_for
 from xl_ttt.rules import Player, Position, opponent
-from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS, Progress, search
-from xl_ttt.search.analysis import Analysis
+from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS, MAX_SIMULATIONS, Progress, search
+from xl_ttt.search.analysis import Analysis, MoveAnalysis
 
 Side = Literal["X", "O", "Both"]
 SIDES: tuple[Side, ...] = ("X", "O", "Both")
 DEFAULT_SECONDS = 10
+_MOST_OVERRATED = 8
+"""To a short-sighted level, a square may look up to so many times as good as it is."""
+_SQUARES_CONSIDERED = 8
+
+
+class Careless(NamedTuple):
+    """A level on 3x3, where any search is right, so a weaker player must sometimes move at random."""
+
+    epsilon: float
+    """How often it picks a move at random instead of the engine's first choice."""
+    sees_wins: bool = True
+    """Whether it always takes a win in one."""
+    sees_threats: bool = True
+    """Whether its random moves avoid those that lose at once."""
+    simulations: int = MAX_SIMULATIONS
+
+    def choose(self, position: Position, analysis: Analysis, rng: Random) -> int:
+        best = analysis.of(analysis.ranking[0])
+        if rng.random() >= self.epsilon or (self.sees_wins and _is_within(best, "win", 1)):
+            return best.square
+        moves = [analysis.of(square) for square in analysis.ranking]
+        if self.sees_threats:
+            moves = [move for move in moves if not _is_within(move, "loss", 1)] or [best]
+        return rng.choice(moves).square
+
+
+class ShortSighted(NamedTuple):
+    """A level on a larger board, which plays as a weaker person does. It always wins or blocks in one."""
+
+    sight: float
+    """The longest forced win or loss that it notices, in the winner's moves."""
+    judgement: float
+    """How often it plays the search's first choice, rather than the square that looks best."""
+    care: float
+    """How often it looks for forks, its own and the other side's."""
+    simulations: int = 100
+    """The most that it searches."""
+
+    def choose(self, position: Position, analysis: Analysis, rng: Random) -> int:
+        from xl_ttt.game import one_move_ahead as ahead  # most clicks are at Perfect or on 3x3
+
+        if urgent := ahead.winning_moves(position) or ahead.blocking_moves(position):
+            return rng.choice(urgent)
+        best = analysis.of(analysis.ranking[0])
+        if _is_within(best, "win", self.sight) or rng.random() < self.judgement:
+            return best.square
+        values = ahead.square_values(position)
+        squares = [move.square for move in analysis.moves if not _is_within(move, "loss", self.sight)]
+        squares.sort(key=lambda square: values[square] * rng.uniform(1, _MOST_OVERRATED), reverse=True)
+        squares = squares[:_SQUARES_CONSIDERED] or [best.square]
+        if rng.random() >= self.care:
+            return squares[0]
+        safe = (square for square in squares if ahead.is_safe(position, square))
+        # Under gravity, the square that makes two threats may also open the other side's winning one.
+        forks = [each for each in ahead.forks(position) if not ahead.winning_moves(position.after(each))]
+        return next(iter(forks or safe), squares[0])
+
+
+def _is_within(move: MoveAnalysis, verdict: str, moves: float) -> bool:
+    return move.verdict == verdict and move.distance is not None and move.distance <= moves
+
+
+Level = Careless | ShortSighted
+LEVELS: dict[str, tuple[Level, Level]] = {
+    "Easy": (Careless(0.8, sees_wins=False, sees_threats=False), ShortSighted(1, judgement=0, care=0.7)),
+    "Medium": (Careless(0.45, sees_threats=False), ShortSighted(3, judgement=0.3, care=1)),
+    "Hard": (Careless(0.25), ShortSighted(inf, judgement=0.8, care=1)),
+    "Perfect": (Careless(0), Careless(0)),
+}
+"""Each level on 3x3, and on any other board."""
+
+
+def level_for(name: str, position: Position) -> Level:
+    tiny, other = LEVELS[name]
+    return tiny if position.shape.is_tiny else other
 
 
 class Computer(NamedTuple):
@@ -20,18 +94,18 @@ class Computer(NamedTuple):
     side: Side = "X"
     simulations: int = DEFAULT_SIMULATIONS
     engine: str = DEFAULT_ENGINE
-    level: str = DEFAULT_LEVEL
+    level: str = "Perfect"
     seed: int | None = None
     seconds: float = DEFAULT_SECONDS
 
     @property
     def own_mark(self) -> Player:
-        """The mark with which it would open."""
+        """The mark that the computer plays if it moves first."""
         return "X" if self.side == "Both" else self.side
 
     @property
     def human_mark(self) -> Player:
-        """The mark with which the human would open."""
+        """The mark that the human plays if they move first."""
         return "X" if self.side == "Both" else opponent(self.side)
 
     def plays(self, player: Player) -> bool:
@@ -40,7 +114,7 @@ class Computer(NamedTuple):
     def analyse(
         self, position: Position, progress: Progress | None = None, *, to_move: bool = False
     ) -> Analysis:
-        """A search `to_move` is only as long as the level allows, and ends once the move is settled."""
+        """Search. With `to_move`, stop at the level's limit, or as soon as the move is settled."""
         most = level_for(self.level, position).simulations if to_move else self.simulations
         return search(
             position,

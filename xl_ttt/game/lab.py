@@ -12,7 +12,7 @@ from typing import NamedTuple
 from xl_ttt.game.entrants import Searcher
 from xl_ttt.game.interval import interval
 from xl_ttt.game.match import Conditions, Match, PlayedGame, play_game
-from xl_ttt.rules import TIC_TAC_TOE, Position, Refusal, Shape
+from xl_ttt.rules import Position, Refusal, Shape
 from xl_ttt.search import Progress, search
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
 from xl_ttt.search.bits.playouts import share_evenly
@@ -42,7 +42,7 @@ class TimeLimit:
 
 
 class Answer(NamedTuple):
-    """One engine's answer, marked against the exact search."""
+    """One engine's answer, checked against the exact search."""
 
     engine: str
     analysis: Analysis
@@ -75,16 +75,16 @@ class RightAnswers(NamedTuple):
 
 
 def compare_engines(
-    position: Position, simulations: int, seed: int | None, exploration: float, limit: TimeLimit | None = None
+    position: Position, simulations: int, seed: int | None, exploration: float, limit: TimeLimit
 ) -> list[Answer]:
     """An engine that runs out of time answers from the simulations that it has run."""
-    exact, limit = _solve(position), limit or TimeLimit()
-    answers = [_marked("alphabeta", exact, exact)]
+    exact = _solve(position)
+    answers = [_checked("alphabeta", exact, exact)]
     # The quickest first, so that the slowest is the one to be cut short.
     for engine, constant in (("flat", None), ("mcts", None), ("uct", exploration)):
         searcher = Searcher(engine, simulations, exploration=constant)
         analysis = _ask(searcher, position, seed, limit, move_only=False)
-        answers.append(_marked(engine, analysis, exact))
+        answers.append(_checked(engine, analysis, exact))
     return answers
 
 
@@ -101,21 +101,16 @@ def count_right(
         for searcher in dict.fromkeys(searchers):
             if limit.is_up() or (analysis := _ask(searcher, position, round_seed, limit)).timed_out:
                 return RightAnswers(done, right)
-            if _marked(searcher.name, analysis, exact).right:
+            if _checked(searcher.name, analysis, exact).right:
                 winners.append(searcher)
         right.update(winners)
     return RightAnswers(repeats, right)
 
 
 def play_match(
-    first: Searcher,
-    second: Searcher,
-    games: int,
-    seed: int | None,
-    limit: TimeLimit,
-    shape: Shape = TIC_TAC_TOE,
+    first: Searcher, second: Searcher, games: int, seed: int | None, limit: TimeLimit, shape: Shape
 ) -> Match:
-    """As far as the last game that ends in time. An engine's fault ends the experiment."""
+    """Play until the games or the time run out. An engine that fails ends the match with a Refusal."""
     conditions = Conditions(shape, Random().getrandbits(32) if seed is None else seed)
 
     def seconds_for(searcher: Searcher) -> float | None:
@@ -153,29 +148,25 @@ def _ask(
     return analysis
 
 
-def _marked(engine: str, analysis: Analysis, exact: Analysis) -> Answer:
+def _checked(engine: str, analysis: Analysis, exact: Analysis) -> Answer:
     truth, best = exact.of(analysis.ranking[0]), exact.of(exact.ranking[0])
     return Answer(engine, analysis, truth, truth.verdict == best.verdict)
 
 
 def converge(
-    position: Position,
-    seed: int | None,
-    squares: Sequence[int] | None = None,
-    counts: Sequence[int] = PLAYOUT_COUNTS,
-    limit: TimeLimit | None = None,
+    position: Position, seed: int | None, limit: TimeLimit, squares: Sequence[int] | None = None
 ) -> list[Convergence]:
-    """Each move's running win rate, noted at each of `counts` playouts. All moves, unless named.
+    """Each move's running win rate, at each of PLAYOUT_COUNTS. `squares` picks some of the moves.
 
     If time runs out, every curve ends at the last count that all of them reached: at least the first.
     """
     _require_unfinished(position)
-    limit, rng = limit or TimeLimit(), Random(seed)
+    rng = Random(seed)
     solvable = len(position.empty_squares) <= MOST_EMPTY_SQUARES_FOR_EXACT
     exact = exact_win_rates(position) if solvable else {}
     moves = [MoveAnalysis(square) for square in squares or position.legal_squares]
     stages: list[list[Estimate]] = []
-    for count in counts:
+    for count in PLAYOUT_COUNTS:
         more = (count - moves[0].simulations) * len(moves)
         budget = Budget(more, limit.seconds_left() if stages else None, limit.progress)
         moves = share_evenly(position, moves, budget, rng)
@@ -183,7 +174,7 @@ def converge(
             limit.cut_short = True
             break
         stages.append([estimate(move) for move in moves])
-        if count != counts[-1] and limit.is_up():
+        if count != PLAYOUT_COUNTS[-1] and limit.is_up():
             break
     curves = zip(moves, zip(*stages, strict=True), strict=True)
     return [Convergence(move.square, estimates, exact.get(move.square)) for move, estimates in curves]

@@ -10,7 +10,7 @@ Author = Literal["you", "computer", "set up"]
 AUTHORS: tuple[Author, ...] = ("you", "computer", "set up")
 
 
-class Move(NamedTuple):
+class LoggedMove(NamedTuple):
     player: Player
     square: int
     by: Author
@@ -20,10 +20,10 @@ class Game(NamedTuple):
     """A position and a log that accounts for every mark on it."""
 
     position: Position
-    log: tuple[Move, ...] = ()
+    log: tuple[LoggedMove, ...] = ()
 
     @classmethod
-    def resume(cls, board: Position, log: Sequence[Move], first: Player) -> "Game":
+    def resume(cls, board: Position, log: Sequence[LoggedMove], first: Player) -> "Game":
         """Bring a log up to date with a board on which marks may have been typed or deleted.
 
         On equal marks the side that opened is to move where the log fits the board, and `first`
@@ -52,12 +52,12 @@ class Game(NamedTuple):
         by: Author = "you" if marks - len(kept) == 1 else "set up"
         for number in range(len(kept), marks):
             side = opponent(opener) if number % 2 else opener
-            kept.append(Move(side, unlogged[side].pop(0), by))
+            kept.append(LoggedMove(side, unlogged[side].pop(0), by))
         return cls(board, tuple(kept))
 
     @classmethod
     def set_up(cls, position: Position) -> "Game":
-        """A game that begins from these marks."""
+        """A game that begins from these marks, none of which can be taken back."""
         marks = cls.resume(position, (), position.player).log
         return cls(position, tuple(move._replace(by="set up") for move in marks))
 
@@ -74,7 +74,7 @@ class Game(NamedTuple):
         return game
 
     def play(self, square: int, by: Author) -> "Game":
-        return Game(self.position.play(square), (*self.log, Move(self.position.player, square, by)))
+        return Game(self.position.play(square), (*self.log, LoggedMove(self.position.player, square, by)))
 
     def before_last_move(self) -> "Game":
         *earlier, last = self.log
@@ -93,9 +93,9 @@ class Game(NamedTuple):
         return game
 
 
-def _still_on_board(log: Sequence[Move], board: Position) -> list[Move]:
+def _still_on_board(log: Sequence[LoggedMove], board: Position) -> list[LoggedMove]:
     """The start of the log, up to the first move that the board or the order of turns contradicts."""
-    kept: list[Move] = []
+    kept: list[LoggedMove] = []
     free = set(board.shape.squares)
     for move in log:
         in_turn = not kept or move.player != kept[-1].player

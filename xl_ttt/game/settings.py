@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from xl_ttt.cells.areas import Value
 from xl_ttt.cells.values import Between, OneOf, as_choice
-from xl_ttt.game.computer import SIDES, Computer
-from xl_ttt.game.levels import LEVELS
+from xl_ttt.game.computer import LEVELS, SIDES, Computer
 from xl_ttt.rules import MAX_SIDE, MIN_WIN_LENGTH, RULES
 from xl_ttt.rules.marks import read_mark
 from xl_ttt.search import ENGINES, MAX_SIMULATIONS
@@ -28,14 +27,14 @@ class Setting(NamedTuple):
 
 
 class EngineName(OneOf):
-    """The options, or a name that the user has registered. Those are looked up only if need be."""
+    """A built-in engine, or a registered one. The registry is read only for a name that is not built in."""
 
     def read(self, value: Value, where: str) -> str:
         return as_choice(value, where, self.options if value in self.options else engine_names())
 
 
 class SideName(OneOf):
-    """The options, with X and O in any spelling that a square may have."""
+    """X, O or Both, with X and O spelled in any way that a square accepts."""
 
     def read(self, value: Value, where: str) -> str:
         mark = read_mark(value) if isinstance(value, str) else None
@@ -73,6 +72,6 @@ RULE = Setting("GameRule", OneOf(tuple(RULES)), "What wins, and where marks may 
 
 
 def computer_from(read: Callable[[Setting], Any], usual: Computer) -> Computer:
-    """`read` gives a setting's value, or None where it is left to be as usual."""
+    """`usual`, changed by each setting for which `read` gives a value other than None."""
     given = {field: read(setting) for field, setting in SETTINGS.items()}
     return usual._replace(**{field: value for field, value in given.items() if value is not None})

@@ -13,11 +13,11 @@ from xl_ttt.search.analysis import Analysis, expected
 X_OPENS = "Under renju X opens, since its limits make up for the first move"
 
 _SLIP = 0.4
-"""A little less than from a win to a draw, or from an open game to a loss."""
+"""The loss of score that counts as a slip: a little less than from a win to a draw."""
 
 
-class Thought(NamedTuple):
-    """A search, the position that it was for, and the square that was then played or advised."""
+class Decision(NamedTuple):
+    """A position, its search, and the square that was then played or advised."""
 
     position: Position
     analysis: Analysis
@@ -32,7 +32,8 @@ class Turn(NamedTuple):
     game: Game
     computer: Computer
     news: str = ""
-    thought: Thought | None = None
+    """What has just happened, as a clause such as "you played square 5"."""
+    decision: Decision | None = None
     name: Callable[[int, Shape], str] = name_square
     """How the news names a square."""
 
@@ -46,14 +47,15 @@ class Turn(NamedTuple):
     @property
     def advised(self) -> int | None:
         """The square of a hint that still applies."""
-        return self.thought.square if self.thought and self.thought.position == self.game.position else None
+        decision = self.decision
+        return decision.square if decision and decision.position == self.game.position else None
 
     @property
     def slip_text(self) -> str:
         """What to say beside the figures where the level played a worse move than they show."""
-        if not (self.thought and self.thought.slipped):
+        if not (self.decision and self.decision.slipped):
             return ""
-        position, analysis, square, _ = self.thought
+        position, analysis, square, _ = self.decision
         played, best = (self.name(each, position.shape) for each in (square, analysis.ranking[0]))
         return f"The {self.computer.level} level played {played}, though {best} was better."
 
@@ -74,6 +76,7 @@ class Turn(NamedTuple):
         return self.answer(self.computer.analyse(self.position_to_answer(), progress, to_move=True))
 
     def position_to_answer(self) -> Position:
+        """The position, provided that it is the computer's move."""
         if self.whose == "you":
             mark = self.game.position.player
             raise Refusal(f"It is your turn: put an {mark} in an empty square, then press Make Move.")
@@ -83,10 +86,10 @@ class Turn(NamedTuple):
         """The computer's move, which its level chooses from its search."""
         position = self.game.position
         square = self.computer.choose(position, analysis)
-        thought = Thought(position, analysis, square, _is_slip(analysis, square))
+        decision = Decision(position, analysis, square, _is_slip(analysis, square))
         played = f"{position.player} played {self.name(square, position.shape)}"
         news = f"{self.news} and {played}" if self.news else played
-        return self._then(self.game.play(square, "computer"), news, thought)
+        return self._then(self.game.play(square, "computer"), news, decision)
 
     def hint(self, progress: Progress | None = None) -> "Turn":
         position = self._unfinished()
@@ -94,7 +97,7 @@ class Turn(NamedTuple):
         analysis = self.computer._replace(seed=self.computer.seed or 0).analyse(position, progress)
         square = analysis.ranking[0]
         news = f"hint for {position.player}: {advice(position, analysis, square, self.name)}"
-        return self._then(self.game, news, Thought(position, analysis, square))
+        return self._then(self.game, news, Decision(position, analysis, square))
 
     def undo(self) -> "Turn":
         game, shape = self.game.undo(), self.game.position.shape
@@ -102,7 +105,7 @@ class Turn(NamedTuple):
         return self._then(game, f"took back {' and '.join(squares)}")
 
     def status(self, *, thinking: bool = False) -> str:
-        """One sentence. `thinking` says that the host goes on to the computer's move unasked."""
+        """The news, and what comes next. `thinking` says that the computer's search has begun."""
         position = self.game.position
         if self.advised:
             return sentence(self.news)  # a hint already says whose turn it is
@@ -118,8 +121,8 @@ class Turn(NamedTuple):
             what_next = f"it is your turn, as {position.player}"
         return sentence(self.news, what_next)
 
-    def _then(self, game: Game, news: str, thought: Thought | None = None) -> "Turn":
-        return self._replace(game=game, news=news, thought=thought)
+    def _then(self, game: Game, news: str, decision: Decision | None = None) -> "Turn":
+        return self._replace(game=game, news=news, decision=decision)
 
     def _unfinished(self) -> Position:
         if self.game.position.finished:

@@ -1,4 +1,4 @@
-"""Phrases about a position that every host uses."""
+"""The phrases about a move, a line of play or a search that every host uses."""
 
 from collections.abc import Callable
 

@@ -1,6 +1,7 @@
-"""What the engine makes of each position of a game, with the hindsight of how the game went on.
+"""Schedules the searches behind a review, and carries their proofs from move to move.
 
-Every search has a fixed seed, so without a time limit one game is always assessed alike.
+Every position gets a short search, and those that matter get a longer one. The seed is fixed, so without
+a time limit a game always gets the same figures.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,17 +16,14 @@ from xl_ttt.search.analysis import SCORES, Analysis, MoveAnalysis, expected
 Report = Callable[[int, int], None]
 """Told how much of some work is done, and how much there is. It may raise to stop the work."""
 
-_GLANCE = 100
-"""The simulations that every position gets."""
-_CLOSER_LOOK = 2_000
-"""For a position that is nearly decided."""
-_SPARE_FOR_EACH_MOVE = 800
-"""The simulations that are pooled, to search the few positions that matter harder."""
-_LEAST_SPARE = 24_000
-"""A short game has as many mistakes to make sure of."""
-_TELLING_FALL = 0.2
+_FIRST_SEARCH, _SECOND_SEARCH = 100, 2_000
+"""The simulations for every position, and for one that is nearly decided."""
+_BUDGET_A_MOVE, _LEAST_BUDGET = 800, 24_000
+"""The simulations that the longer searches share. A short game has as many mistakes to make sure of."""
+_MISTAKE_DROP = 0.2
+"""A move that lowers the expected score by so much may be a mistake."""
 _HOPELESS = 0.03
-"""With less than this, even a move that loses by force threw nothing away."""
+"""With a score below this, even a move that loses by force threw nothing away."""
 _AHEAD = 0.6
 """A side that had a proven win has not let it go while its win rate stays above this."""
 _NEARLY_DECIDED = 0.35
@@ -34,12 +32,12 @@ _NEARLY_DECIDED = 0.35
 
 @lru_cache(maxsize=4)
 def _searches_of(game: Game) -> dict[tuple[Position, int], Analysis]:
-    """Those made so far. A host that may not be kept busy for long stops an assessment, and asks again."""
+    """The searches made so far, so that a review that a host interrupts can go on where it stopped."""
     return {}
 
 
 class Moment:
-    """A position of the game. Its scores are those of the side to move."""
+    """A position of the game, linked to the one `after` it. Scores are for the side to move, from 0 to 1."""
 
     def __init__(self, game: Game, after: "Moment | None") -> None:
         self.game = game
@@ -53,8 +51,8 @@ class Moment:
             self.result = {None: 0.5, self.position.player: 1.0}.get(self.position.winner, 0.0)
 
     @property
-    def is_studied(self) -> bool:
-        """Whether it has had the very search that Hint makes by default."""
+    def is_fully_searched(self) -> bool:
+        """Whether it has had the same search that Hint makes by default."""
         return self.simulations == DEFAULT_SIMULATIONS
 
     @property
@@ -68,6 +66,7 @@ class Moment:
 
     @property
     def score(self) -> float:
+        """The proven result or else the best win rate, which a longer search one move on may raise."""
         if self.result is not None:
             return self.result
         if self.after and self.after.simulations > self.simulations:
@@ -78,13 +77,13 @@ class Moment:
         return self.score if player == self.position.player else 1 - self.score
 
     @property
-    def fall(self) -> float:
-        """How far the score fell with the move that was played here, or 0 if that is too little to tell."""
+    def drop(self) -> float:
+        """How much score the move played here gave away, or 0 if too little to count as a mistake."""
         if not self.after:
             return 0
         left = 1 - self.after.score
-        fall = self.score - left
-        return fall if fall >= min(_TELLING_FALL, _HOPELESS + 2 * left) else 0  # near 0, less will tell
+        drop = self.score - left
+        return drop if drop >= min(_MISTAKE_DROP, _HOPELESS + 2 * left) else 0  # near 0, less counts
 
     @property
     def is_cornered(self) -> bool:
@@ -96,22 +95,22 @@ class Moment:
     def is_certain(self) -> bool:
         """Whether no search could change what is said of the move that was played here."""
         results = self.result, self.after and self.after.result
-        return self.is_studied or (None not in results and self.best.verdict is not None)
+        return self.is_fully_searched or (None not in results and self.best.verdict is not None)
 
     @property
     def is_mistake(self) -> bool:
-        """Hint must prefer another move and, unless hindsight has seen further, think this one much worse."""
-        if not (self.after and self.fall and self.is_certain) or self.best.verdict == "loss":
+        """Whether the score dropped and Hint prefers another move, by a margin or with later support."""
+        if not (self.after and self.drop and self.is_certain) or self.best.verdict == "loss":
             return False
         played = self.analysis.of(self.played)
         after, later = self.after, self.after.after
-        seen = after.result is not None or after.score == 1 or after.is_studied
-        seen |= bool(later and later.is_studied and after.score == 1 - later.score)
-        agreed = played.is_rough or expected(self.best) - expected(played) >= _TELLING_FALL / 2
-        return played != self.best and (seen or agreed)
+        confirmed = after.result is not None or after.score == 1 or after.is_fully_searched
+        confirmed |= bool(later and later.is_fully_searched and after.score == 1 - later.score)
+        much_worse = played.is_rough or expected(self.best) - expected(played) >= _MISTAKE_DROP / 2
+        return played != self.best and (confirmed or much_worse)
 
     def prove(self) -> None:
-        """Draw the conclusions that its own search and the next position allow, about either."""
+        """Set `result`, here or in the next position, where the proofs in the two of them settle it."""
         scores = {move.square: SCORES.get(move.verdict or "") for move in self.analysis.moves}
         if self.after:
             if self.after.result is not None:
@@ -123,38 +122,38 @@ class Moment:
             self.result = max(known)
 
 
-def assess(game: Game, report: Report | None = None, seconds: float | None = None) -> list[Moment]:
-    """The position before each move whose place in the order is known, and the last position."""
+def search_game(game: Game, report: Report | None = None, seconds: float | None = None) -> list[Moment]:
+    """Search the position before each move whose order is known, and the last position."""
     searches, moments = _searches_of(game), [Moment(game, None)]
     while game.log and game.log[-1].by != "set up" and _last_move_is_legal(game):
         game = game.before_last_move()
         moments.insert(0, Moment(game, moments[0]))
-    done, total = 0, _GLANCE * len(moments) + max(_SPARE_FOR_EACH_MOVE * len(moments), _LEAST_SPARE)
+    done, total = 0, _FIRST_SEARCH * len(moments) + max(_BUDGET_A_MOVE * len(moments), _LEAST_BUDGET)
 
-    def tell(_: int = 0) -> None:
+    def report_progress(_: int = 0) -> None:
         if report:
             report(min(done, total - 1), total)
 
-    def look(moment: Moment, simulations: int) -> None:
+    def analyse(moment: Moment, simulations: int) -> None:
         nonlocal done
         key = moment.position, simulations
         if key not in searches:
-            searches[key] = search(moment.position, simulations, seconds=seconds, progress=tell)
+            searches[key] = search(moment.position, simulations, seconds=seconds, progress=report_progress)
         moment.analysis, moment.simulations = searches[key], simulations
         moment.prove()
         done += min(simulations, moment.analysis.nodes)
-        tell()
+        report_progress()
 
     for moment in reversed(moments):
         moment.prove()
         if moment.result is None:
-            look(moment, _GLANCE)
+            analyse(moment, _FIRST_SEARCH)
     while True:
         for moment in (*reversed(moments), *moments):
             moment.prove()
-        if not (wanted := next(_doubts(moments, spare=total - done), None)):
+        if not (wanted := next(_searches_wanted(moments, spare=total - done), None)):
             return moments
-        look(*wanted)
+        analyse(*wanted)
 
 
 def _last_move_is_legal(game: Game) -> bool:
@@ -167,27 +166,27 @@ def _last_move_is_legal(game: Game) -> bool:
 
 
 def undecided(moments: list[Moment]) -> list[Moment]:
-    """Those before one side had a proven win, from which it stayed ahead to the last. All, if neither did."""
+    """The positions before a side had a proven win and stayed ahead to the end. All, if neither did."""
     winner: Player = "X" if moments[-1].score_for("X") > 0.5 else "O"
     ahead = takewhile(lambda moment: moment.score_for(winner) > _AHEAD, reversed(moments))
     proven = [moment for moment in ahead if moment.result is not None]
     return moments[: moments.index(proven[-1])] if proven else moments
 
 
-def _doubts(moments: list[Moment], spare: int) -> Iterator[tuple[Moment, int]]:
-    """The positions that need a longer search, the most pressing first, each with its simulations."""
+def _searches_wanted(moments: list[Moment], spare: int) -> Iterator[tuple[Moment, int]]:
+    """The positions that need a longer search, the most urgent first, each with its simulations."""
     before = undecided(moments)
     # An attack that won was often sound from its first threat, and then no later move is to blame.
     attacked = [*takewhile(lambda moment: moment.is_cornered, before[::-2])][-1:]
     unproven = [moment for moment in before if moment.result is None and 0 < moment.score < 1][-1:]
-    falls = [moment for moment in before if moment.fall and not moment.is_certain]
-    falls.sort(key=lambda moment: moment.fall, reverse=True)
+    drops = [moment for moment in before if moment.drop and not moment.is_certain]
+    drops.sort(key=lambda moment: moment.drop, reverse=True)
     cornered = [moment for moment in reversed(moments) if moment.is_cornered]
-    # Where the proof of the result ends must be made sure of, whatever that costs.
-    pressing = attacked + unproven + falls if spare > 0 else unproven
-    yield from ((moment, DEFAULT_SIMULATIONS) for moment in pressing if not moment.is_studied)
-    if spare > _CLOSER_LOOK:
+    # The last unproven position shows which move decided the game, so it is searched even over budget.
+    urgent = attacked + unproven + drops if spare > 0 else unproven
+    yield from ((moment, DEFAULT_SIMULATIONS) for moment in urgent if not moment.is_fully_searched)
+    if spare > _SECOND_SEARCH:
         for moment in reversed(moments):
-            if moment.simulations == _GLANCE and _NEARLY_DECIDED < abs(moment.score - 0.5) < 0.5:
-                yield moment, _CLOSER_LOOK
-        yield from ((moment, DEFAULT_SIMULATIONS) for moment in cornered if not moment.is_studied)
+            if moment.simulations == _FIRST_SEARCH and _NEARLY_DECIDED < abs(moment.score - 0.5) < 0.5:
+                yield moment, _SECOND_SEARCH
+        yield from ((moment, DEFAULT_SIMULATIONS) for moment in cornered if not moment.is_fully_searched)

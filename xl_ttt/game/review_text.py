@@ -1,10 +1,10 @@
-"""What can be said of a game: its worst mistakes, and the win rate along the way."""
+"""Writes a game's review: sentences on its worst mistakes, and X's win rate after each move."""
 
 from typing import NamedTuple
 
-from xl_ttt.game import glance
-from xl_ttt.game.assessment import Moment, Report, assess, undecided
 from xl_ttt.game.log import Game
+from xl_ttt.game.one_move_ahead import blocking_moves, forks, is_safe, null_move, winning_moves
+from xl_ttt.game.review_searches import Moment, Report, search_game, undecided
 from xl_ttt.rules import Player, opponent
 
 MOST_MISTAKES = 3
@@ -12,14 +12,14 @@ _SLIM = 0.2
 """With chances below this, the better move may well have lost too."""
 
 
-class Mistake(NamedTuple):
+class AnnotatedMove(NamedTuple):
     number: int
     """The move's number, from 1. It was chosen in `game.at(number - 1)`."""
     player: Player
     played: int
     better: int
     """A square that Hint, at its default, does not prove lost."""
-    text: str = ""
+    text: str
     """The review's sentence about it."""
 
 
@@ -27,7 +27,7 @@ class Review(NamedTuple):
     text: str
     win_rates: tuple[float | None, ...]
     """X's expected score after each move of the log, or None where the order of the marks is unknown."""
-    mistakes: tuple[Mistake, ...] = ()
+    mistakes: tuple[AnnotatedMove, ...] = ()
     """In the order of play."""
 
 
@@ -39,13 +39,13 @@ def review(game: Game, progress: Report | None = None, seconds: float | None = N
         text = "These marks were set up, so their order is unknown and no move can be named."
         return Review(text, (None,) * len(game.log))
 
-    moments = assess(game, progress, seconds)
+    moments = search_game(game, progress, seconds)
     rates = {len(moment.game.log): moment.score_for("X") for moment in moments}
     before = undecided(moments)
-    decided = moments[len(before)] if before != moments else None
+    decided = moments[len(before)] if before != moments else None  # the first with the final win proven
     deciding = before[-1] if decided and before else None
     faults = [moment for moment in before if moment.is_mistake]
-    faults.sort(key=lambda moment: (moment is deciding, moment.fall, len(moment.game.log)), reverse=True)
+    faults.sort(key=lambda moment: (moment is deciding, moment.drop, len(moment.game.log)), reverse=True)
     mistakes = sorted(
         _mistake(moment, decides=moment is deciding and game.position.finished)
         for moment in faults[:MOST_MISTAKES]
@@ -60,7 +60,7 @@ def review(game: Game, progress: Report | None = None, seconds: float | None = N
     return Review(text, tuple(rates.get(number + 1) for number in range(len(game.log))), tuple(mistakes))
 
 
-def _mistake(moment: Moment, *, decides: bool) -> Mistake:
+def _mistake(moment: Moment, *, decides: bool) -> AnnotatedMove:
     after, position, best = moment.after, moment.position, moment.best
     assert after
     number, player = len(after.game.log), position.player
@@ -80,20 +80,19 @@ def _mistake(moment: Moment, *, decides: bool) -> Mistake:
     likely = "was better" if moment.score >= _SLIM else "was the best chance"
     promise = {"win": "would have won", "draw": "would have drawn"}.get(best.verdict or "", likely)
     text = f"Move {number} {harm}: {player} took {taken}, but {better} {promise}."
-    return Mistake(number, player, moment.played, best.square, text)
+    return AnnotatedMove(number, player, moment.played, best.square, text)
 
 
 def _missed_a_block(moment: Moment) -> bool:
-    """Whether a four or else an open three stood, which the best move stops and the one played does not."""
+    """Whether the other side threatened a win or a fork, which the best move stops and this one does not."""
     if not moment.analysis.moves or moment.best.verdict == "win":
         return False
-    position, best = moment.position, moment.best.square
-    if fours := glance.wins(glance.turned(position)):
-        return fours == [best] != [moment.played]
-    if glance.blocks(position.after(moment.played)):  # a four of one's own puts an open three off
+    position, best, played = moment.position, moment.best.square, moment.played
+    if threats := winning_moves(null_move(position)):
+        return threats == [best] and played != best  # two threats cannot both be blocked
+    if blocking_moves(position.after(played)):  # a threat to win must be answered before any fork is made
         return False
-    is_threatened = bool(glance.open_fours(glance.turned(position)))
-    return is_threatened and glance.is_safe(position, best) and not glance.is_safe(position, moment.played)
+    return bool(forks(null_move(position))) and is_safe(position, best) and not is_safe(position, played)
 
 
 def _forced_win(decided: Moment, *, is_first: bool) -> str:
@@ -104,9 +103,7 @@ def _forced_win(decided: Moment, *, is_first: bool) -> str:
 
 
 def _late_block(moment: Moment, faults: list[Moment]) -> str:
-    """From here on, the first block that was missed. It would hardly have saved the game, so it is no
-    mistake, but the loser will want to know of it.
-    """
+    """A sentence on the first block missed in the lost game: no mistake, but the loser will ask of it."""
     while moment.after and (moment in faults or moment.score > 0.5 or not _missed_a_block(moment)):
         moment = moment.after
     if not moment.after:
