@@ -143,6 +143,10 @@ def test_a_game_is_drawn_with_its_moves_numbered_and_a_position_with_its_forbidd
     assert [title.text for title in renju.iterfind(".//{*}title")] == ["Forbidden"]
 
 
+def test_3x3_under_standard_is_drawn_as_tic_tac_toe():
+    assert board_picture(Position.read(TRAP.text, rule="standard")) == board_picture(TRAP)
+
+
 def test_under_gravity_the_figures_stand_over_their_columns():
     picture = ElementTree.fromstring(analyse("121213", 200, seed=1, rule="gravity")._repr_svg_())
     places = {text.text: text for text in picture.iterfind("{*}text")}

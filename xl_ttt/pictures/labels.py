@@ -1,14 +1,15 @@
-"""Which squares of a heat map tell something, and what each says: for the sheet, the page and notebooks."""
+"""Which squares of a heat map get a label, and its text: for the sheet, the page and notebooks."""
 
 from xl_ttt.rules import Shape
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
 
-LONGEST_WORDY_SIDE = 5  # on a larger board a square has no room for "loses in 1"
+LONGEST_WORDY_SIDE = 5
 MOST_LABELS = 12
 BRIEF_KEY = "Numbers are win rates in %. W2 wins in 2, L1 loses in 1, D draws."
 
 
 def is_wordy(shape: Shape) -> bool:
+    """Whether a square has room for words such as "loses in 1"."""
     return max(shape.rows, shape.columns) <= LONGEST_WORDY_SIDE
 
 
@@ -18,11 +19,11 @@ def column_names(shape: Shape) -> list[str]:
 
 
 def heat_labels(shape: Shape, analysis: Analysis) -> dict[int, str | int]:
-    """The label of each square that tells something, best first. The other squares stay blank."""
+    """The label of each square worth showing, best first. The other squares stay blank."""
     by_square = {move.square: move for move in analysis.moves}
     moves = [by_square[square] for square in analysis.ranking]
     wordy = is_wordy(shape)
-    labels = {move.square: label(move, wordy) for move in (moves if wordy else _telling(moves))}
+    labels = {move.square: label(move, wordy) for move in (moves if wordy else _worth_showing(moves))}
     return {square: text for square, text in labels.items() if text != ""}
 
 
@@ -36,7 +37,7 @@ def label(move: MoveAnalysis, wordy: bool) -> str | int:
     return "" if move.win_rate is None else min(round(move.win_rate * 100), 99)
 
 
-def _telling(ranked: list[MoveAnalysis]) -> list[MoveAnalysis]:
+def _worth_showing(ranked: list[MoveAnalysis]) -> list[MoveAnalysis]:
     """The best few. Two lucky playouts would make a far-off square the darkest, so those are left out."""
     known = [move for move in ranked if not move.is_rough]
     if len(ranked) <= MOST_LABELS:

@@ -4,11 +4,11 @@ from html import escape
 
 # Those of the web page, in its light scheme.
 INK, MUTED, EDGE, RULE, PANEL, PAPER = "#1f2937", "#636a77", "#868e9b", "#d9dee5", "#f3f5f8", "#ffffff"
-GOOD, MIDDLING, BAD = "#cdebd6", "#fbf0c9", "#f8d7d4"
+GOOD, MIDDLING = "#cdebd6", "#fbf0c9"
 MARK_COLOURS = {"X": "#1d4ed8", "O": "#c2410c"}
 FRAME = "#2456c4"
 COUNTER_COLOURS = {"X": ("#c81e1e", PAPER), "O": ("#fcd34d", INK)}
-"""A counter's colour, and that of what is written on it. One is dark and one light, for eyes that need it."""
+"""A counter's colour and that of its text. One is dark and one light, for the colour-blind."""
 
 
 def element(tag: str, content: str = "", **attributes: float | str) -> str:
@@ -34,7 +34,7 @@ def stroke(path: str, colour: str, width: float = 1, **attributes: float | str) 
 
 
 def disc(x: float, y: float, size: float, share: float, fill: str, **attributes: float | str) -> str:
-    """In the square that has this corner and size, of which it takes a share."""
+    """A circle in the square that has this corner and size. `share` is its diameter as a part of that."""
     return element(
         "circle", "", cx=x + size / 2, cy=y + size / 2, r=size * share / 2, fill=fill, **attributes
     )
@@ -76,7 +76,7 @@ def no_entry(x: float, y: float, size: float) -> str:
 
 
 def picture(parts: list[str], width: float, height: float, description: str) -> str:
-    """It brings its own paper, so that it can be read on a dark page too."""
+    """A whole SVG picture. Its background is white, so that it can be read on a dark page too."""
     return element(
         "svg",
         box(0, 0, width, height, PAPER, rx=6) + "".join(parts),
