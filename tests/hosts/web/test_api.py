@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.hosts.web.serving import ENDLESS, LAST_SQUARE
-from xl_ttt.game.lab import converge
+from xl_ttt.game.lab import TimeLimit, converge
+from xl_ttt.game.review_text import review
 from xl_ttt.hosts.web.api import answer
 from xl_ttt.hosts.web.link import Link
 from xl_ttt.rules import RULES, Position
@@ -54,6 +55,33 @@ def test_a_link_is_written_as_it_was_read(query):
 )
 def test_moves_are_read_by_label_or_by_number_and_written_by_label(query, written):
     assert ask("show", query)["game"]["link"] == written
+
+
+@pytest.mark.parametrize(
+    ("query", "board"),
+    [
+        ("board=X../.../...&player=O", "X../.../..."),
+        ("board=XO../..../..../....&line=3&player=X", "XO../..../..../...."),
+        ("board=XX./OO./...&player=X&moves=3&computer=X&sims=50&seed=1", "XXX/OO./..."),
+        ("moves=1,5&computer=O", "X../.O./..."),
+        ("size=4&line=3&moves=6,1&level=Easy&engine=uct&sims=7&seed=0&seconds=0.5", "O.../.X../..../...."),
+        ("size=4x4&line=3&moves=b3a4", "O.../.X../..../...."),
+        ("rule=standard&size=3x3&moves=b2a3", "O../.X./..."),
+        ("rule=gravity&size=4x4&moves=2,2,1&at=2&wait=1", "..../..../.O../.X.."),
+    ],
+)
+def test_a_link_that_an_earlier_release_made_still_opens(query, board):
+    assert ask("show", query)["game"]["text"] == board
+
+
+def test_3x3_under_standard_is_shown_as_tic_tac_toe():
+    plain, standard = (ask("hint", f"{rule}moves=1,5") for rule in ("", "rule=standard&size=3&"))
+    for reply in plain, standard:
+        del reply["figures"]["board"]["key"]
+
+    assert standard["game"]["name"] == "Tic-tac-toe"
+    assert standard["game"]["status"] == plain["game"]["status"]
+    assert standard["figures"]["board"] == plain["figures"]["board"]
 
 
 def test_the_longest_game_fits_in_a_link():
@@ -114,7 +142,7 @@ def test_anything_but_a_json_object_is_refused(text):
         ("play", "moves=1", {"square": 2}, "computer's turn"),
         ("make_move", "", {}, "your turn"),
         ("undo", "board=X../.../...", {}, "no move to take back"),
-        ("tree", "", {"step": 201}, "from 0 to 200"),
+        ("tree", "", {"step": 201, "width": 900}, "from 0 to 200"),
         ("tree", "moves=1,4,2,5,3", {"step": 1}, "game is over"),
         ("review", "", {}, "no moves"),
         ("play", "rule=gravity&moves=111111", {"square": 1}, "Column 1 is full"),
@@ -157,13 +185,14 @@ def test_any_link_and_any_change_get_a_game_or_one_line(fields, field, value):
         ("moves=1,5&seed=2", "game", "Four in a row", "rule=gravity&seed=2"),
         ("rule=gravity&moves=4", "game", "Five in a row", "size=15x15"),
         ("moves=1,5", "rule", "renju", "rule=renju"),
+        ("moves=1,5", "rule", "standard", "rule=standard&size=3x3&moves=1,5"),
+        ("rule=standard&size=3&moves=1,5", "rule", "freestyle", "moves=1,5"),
         ("moves=h8i9", "rule", "renju", "rule=renju&moves=h8i9"),
         ("rule=renju&moves=h8i9", "rule", "freestyle", "size=15x15&moves=h8i9"),
         ("size=12&moves=h8a1i8a3g9a5g10l1g8", "rule", "renju", "rule=renju&size=12x12"),
         ("size=4", "rule", "renju", "rule=renju"),
         ("moves=h8i9", "rule", "gravity", "rule=gravity"),
         ("rule=gravity&moves=4", "size", "8", "rule=gravity&size=8x8"),
-        ("size=9&moves=e5", "board", "a1 b2", "size=9x9&moves=a1b2"),
         ("size=4&line=3&moves=1&seed=2", "size", "9", "size=9x9&seed=2"),
         ("board=X../.../...", "size", "4", "size=4x4&computer=X"),
         ("seed=2", "seed", "", ""),
@@ -185,6 +214,8 @@ def test_a_change_keeps_whatever_still_applies(before, field, value, after):
         ("size=9&line=4", "e5", "X", "size=9x9&line=4&moves=e5&wait=1"),
         ("computer=X", "h8i9j10h9", "O", "size=15x15&moves=h8i9j10h9&computer=X&wait=1"),
         ("", "5,1,9", "O", "moves=5,1,9&wait=1"),
+        ("rule=standard&size=3", "5,1", "X", "rule=standard&size=3x3&moves=5,1"),
+        ("rule=standard&size=3", "h8 i9", "X", "rule=standard&moves=h8i9"),
         ("", "1) h8 i9 2) j10", "X", "size=15x15&moves=h8i9j10&wait=1"),
         ("rule=renju", "https://www.gomocalc.com/#/h8i9", "X", "rule=renju&moves=h8i9"),
         ("", '[GameType "61,15"]\n\n1. h8 i9 2. j8 white 3. -- h7 0-1', "X", "rule=standard&moves=h8i9j8h7"),
@@ -235,7 +266,7 @@ def test_a_review_in_parts_reports_its_progress_and_is_the_review_in_one(monkeyp
         done.append(progress["done"])
 
     assert len(done) > 3
-    assert reply == ask("review", link)
+    assert reply["review"]["text"] == review(Link.read(link).game).text
     assert reply["review"]["mistakes"][0]["number"] == 3
 
 
@@ -269,8 +300,9 @@ def test_a_search_that_nobody_wants_is_stopped():
 def test_the_lab_runs_the_workbooks_experiment():
     curves = ask("run_lab", "board=O../.X./..O&seed=4&engine=flat")["lab"]["curves"]
 
-    assert {curve["square"]: curve["estimates"][-1]["win_rate"] for curve in curves} == {
-        curve.square: curve.estimates[-1].win_rate for curve in converge(Position.read("O../.X./..O"), 4)
+    expected = converge(Position.read("O../.X./..O"), 4, TimeLimit())
+    assert {curve["label"]: curve["estimates"][-1]["win_rate"] for curve in curves} == {
+        str(curve.square): curve.estimates[-1].win_rate for curve in expected
     }
     assert all(curve["verdict"] for curve in curves)
 

@@ -104,7 +104,7 @@ def test_a_proven_win_shows_its_line_in_words_and_on_the_map(player):
 
 def test_a_slip_is_noted_beside_the_figures_and_the_star_stays_on_the_best_move(player):
     links = (f"level=Easy&sims=500&seed={seed}" for seed in range(20))
-    player.visit(next(link for link in links if Link.read(link).turn.play(1).reply().thought.slipped))
+    player.visit(next(link for link in links if Link.read(link).turn.play(1).reply().decision.slipped))
     player.play(1)
 
     played = player.marks.index("O") + 1

@@ -5,18 +5,17 @@ A request names an `action` and carries the page's `link`. Nothing is kept betwe
 
 import json
 from collections.abc import Callable
-from math import inf
 from time import monotonic
 from typing import Any, NamedTuple
 
 from xl_ttt.game.lab import MOST_EMPTY_SQUARES_FOR_EXACT, TimeLimit, converge
 from xl_ttt.game.log import Game
-from xl_ttt.game.review import review
+from xl_ttt.game.review_text import review
 from xl_ttt.game.turn import Turn
 from xl_ttt.hosts.web import views
 from xl_ttt.hosts.web.link import Link
 from xl_ttt.hosts.web.views import Json
-from xl_ttt.pictures.tree import WIDTH, tree_picture
+from xl_ttt.pictures.tree import tree_picture
 from xl_ttt.rules import Position, Refusal, quoted
 from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS
 from xl_ttt.search.uct import trace
@@ -37,7 +36,7 @@ class Request(NamedTuple):
 
 
 class _Paused(Exception):
-    """A review has had its share of time, and says how much is done and of how much."""
+    """Interrupts a review that has run long enough for one request. It carries `done` and `total`."""
 
 
 def answer(text: str | bytes, wanted: Callable[[], bool] = lambda: True) -> Json:
@@ -72,40 +71,39 @@ def _field(fields: Json, name: str, kind: type) -> Any:
 
 
 def _view(link: Link, turn: Turn | None = None) -> Json:
-    """`turn` is what has just happened, if anything has."""
+    """The reply that draws a game. `turn` is what has just happened in it, if anything has."""
     turn = turn or link.turn
-    return {"game": views.game(link, turn)} | ({"figures": views.figures(turn)} if turn.thought else {})
+    return {"game": views.game(link, turn)} | ({"figures": views.figures(turn)} if turn.decision else {})
 
 
-def _instead(old: Link, link: Link, turn: Turn | None = None) -> Json:
-    """Where moves are lost, `replaced` is the link that brings them back."""
+def _view_replacing(old: Link, link: Link, turn: Turn | None = None) -> Json:
+    """The same, for a game that takes the place of `old`. If moves are lost, `replaced` links to them."""
     before, after = ([move[:2] for move in each.game.log] for each in (old, link))
     is_kept = after[: len(before)] == before and old.game.position.shape[:2] == link.game.position.shape[:2]
     only_opened = [move.by for move in old.game.log] in ([], ["computer"])
-    return _view(link, turn) | (
-        {} if is_kept or only_opened else {"replaced": old._replace(waits=True).query}
-    )
+    replaced = {} if is_kept or only_opened else {"replaced": old._replace(waits=True).query}
+    return _view(link, turn) | replaced
 
 
 def _after(link: Link, turn: Turn, *, waits: bool = False) -> Json:
     """A move that is made or taken back while looking back ends the game's later moves."""
     new = Link(turn.game, link.computer, waits=waits)
-    return _view(new, turn) if link.at is None else _instead(link, new, turn)
+    return _view(new, turn) if link.at is None else _view_replacing(link, new, turn)
 
 
 def _change(request: Request) -> Json:
     field, value = (_field(request.fields, name, str) for name in ("field", "value"))
-    return _instead(request.link, request.link.changed(field, value))
+    return _view_replacing(request.link, request.link.changed(field, value))
 
 
 def _set_up(request: Request) -> Json:
     board, player = (_field(request.fields, name, str) for name in ("board", "player"))
-    return _instead(request.link, request.link.set_up(board, player))
+    return _view_replacing(request.link, request.link.set_up(board, player))
 
 
 def _new_game(request: Request) -> Json:
     link = Link(Game(Position.empty(request.link.game.position.shape)), request.link.computer)
-    return _instead(request.link, link, link.turn._replace(news="new game"))
+    return _view_replacing(request.link, link, link.turn._replace(news="new game"))
 
 
 def _play(request: Request) -> Json:
@@ -117,13 +115,13 @@ def _play(request: Request) -> Json:
 
 
 def _review(request: Request) -> Json:
-    """With `done`, it soon replies with its progress, and is asked again. The searches are remembered.
+    """Review for a moment, and reply with the progress. The page asks again until the review comes.
 
-    An exported site has a single Python, which in between can answer a step through the game.
+    An exported site has a single Python, which between those requests can answer a step through the game.
     """
     if not request.link.game.log:
         raise Refusal("There are no moves to review yet.")
-    reached = _field(request.fields, "done", int) if "done" in request.fields else inf
+    reached = _field(request.fields, "done", int)
     pause_at = monotonic() + _REVIEW_SECONDS_AT_A_TIME
 
     def report(done: int, total: int) -> None:
@@ -148,9 +146,7 @@ def _run_lab(request: Request) -> Json:
     prover = computer._replace(engine=DEFAULT_ENGINE, simulations=DEFAULT_SIMULATIONS, seconds=seconds)
     analysis = prover.analyse(position, request.stop_if_unwanted)
     is_large = len(analysis.moves) > MOST_EMPTY_SQUARES_FOR_EXACT
-    curves = converge(
-        position, prover.seed, analysis.ranking[:_LARGE_LAB_MOVES] if is_large else None, limit=limit
-    )
+    curves = converge(position, prover.seed, limit, analysis.ranking[:_LARGE_LAB_MOVES] if is_large else None)
     return {"lab": views.lab(position, curves, analysis, cut_short=limit.cut_short)}
 
 
@@ -160,7 +156,7 @@ def _tree(request: Request) -> Json:
     if position.finished:
         raise Refusal("The game is over, so there is no tree to grow.")
     traced = trace(position, views.TREE_ITERATIONS, request.link.computer.seed or 0)
-    room = _field(fields, "width", int) if "width" in fields else WIDTH
+    room = _field(fields, "width", int)
     return {"tree": tree_picture(traced, _field(fields, "step", int), captioned=False, room=room)._asdict()}
 
 

@@ -14,28 +14,16 @@ from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting, computer_from
 from xl_ttt.game.turn import Turn
-from xl_ttt.rules import (
-    MAX_SIDE,
-    TIC_TAC_TOE,
-    Position,
-    Refusal,
-    Shape,
-    opponent,
-    quoted,
-    read_moves,
-    shape_of,
-)
+from xl_ttt.rules import GAMES, MAX_SIDE, Position, Refusal, Shape, opponent, quoted, read_moves, shape_of
 from xl_ttt.rules.moves import read_game_text
 
 LONGEST_LINK = 4_000  # the longest game on the largest board takes about 1,100 characters
 MOST_SECONDS = 30
 
-GAMES = {"Tic-tac-toe": TIC_TAC_TOE, "Four in a row": shape_of(rule="gravity"), "Five in a row": shape_of(15)}
-
 _AT = Setting("", Between(0, MAX_SIDE**2), "", "at", "The move to show")
 _MARKS = ("board", "player", "moves", "at")
-# What a field replaces when it changes: a new board has no moves, and a new size no board.
-_REPLACES = {"size": ("line", *_MARKS), "line": _MARKS, "board": (*_MARKS, "computer"), "moves": ("at",)}
+_RESET_BY = {"size": ("line", *_MARKS), "line": _MARKS}
+"""The fields that a change to another one clears."""
 
 
 class Link(NamedTuple):
@@ -67,7 +55,7 @@ class Link(NamedTuple):
     @property
     def query(self) -> str:
         is_due = self._replace(waits=False).replies_at_once
-        return urlencode(self._written() | ({"wait": "1"} if self.waits and is_due else {}), safe="/,")
+        return urlencode(self._as_fields() | ({"wait": "1"} if self.waits and is_due else {}), safe="/,")
 
     @property
     def turn(self) -> Turn:
@@ -87,7 +75,7 @@ class Link(NamedTuple):
         link = self.of(self._changed_fields(field, value))
         if link.game.position.marks != self.game.position.marks:
             return link
-        # In mid-game a setting never starts the computer, though it lets one that was thinking go on.
+        # In mid-game, a change of setting does not make the computer move, unless it was about to.
         return link._replace(waits=not self.replies_at_once if self.game.log else self.waits)
 
     def set_up(self, text: str, player: str) -> "Link":
@@ -97,48 +85,42 @@ class Link(NamedTuple):
         shape = start.shape
         if shape[:2] == present[:2] and shape.rule == present.rule:
             shape = present  # with its win length
-        fields = self._on(shape) | {"board": start.text, "moves": _listed(shape, moves)}
+        fields = self._new_board(shape) | {"board": start.text, "moves": _listed(shape, moves)}
         if not moves and start.marks.count("X") == start.marks.count("O"):
             fields["player"] = player
         return self.of(fields)._replace(waits=True)
 
     def _changed_fields(self, field: str, value: str) -> dict[str, str]:
-        shape = self.game.position.shape
         if field == "game":
             if value not in GAMES:
                 raise Refusal(f"The game must be one of {', '.join(GAMES)}, not {quoted(value)}.")
-            return self._on(GAMES[value])
+            return self._new_board(GAMES[value])
         if field == "rule":
-            return self._under(shape_of(rule=value.strip() or None))
-        fields = self._without(*_REPLACES.get(field, ())) | {field: value}
-        if field == "board" and value and not read_game_text(value):
-            fields.pop("size", None)
-            if Position.read(value).shape[:2] != shape[:2]:
-                fields.pop("line", None)
-        return fields
+            return self._with_rule(shape_of(rule=value.strip() or None))
+        return self._without(*_RESET_BY.get(field, ())) | {field: value}
 
-    def _under(self, usual: Shape) -> dict[str, str]:
-        """The same game under another rule if that allows it, or else the same board, or the usual one."""
+    def _with_rule(self, usual: Shape) -> dict[str, str]:
+        """Change the rule. Keep the game if it is allowed, or else the board's size, or else use `usual`."""
         shape = self.game.position.shape
-        if shape != TIC_TAC_TOE and shape.has_gravity == usual.has_gravity:
+        if shape.move_noun == usual.move_noun:
             for dropped in ((), _MARKS):
                 fields = self._without(*dropped) | {"size": size_of(shape), "rule": usual.rule}
                 with suppress(Refusal):
                     self.of(fields)
                     return fields
-        return self._on(usual)
+        return self._new_board(usual)
 
-    def _on(self, shape: Shape) -> dict[str, str]:
-        """The same settings, and no game yet."""
+    def _new_board(self, shape: Shape) -> dict[str, str]:
+        """The fields for an empty board of this shape, with the same settings."""
         board = {"rule": shape.rule, "size": size_of(shape), "line": str(shape.win_length)}
         return self._without(*_MARKS) | board
 
     def _without(self, *names: str) -> dict[str, str]:
-        fields = {"computer": self.computer.side} | self._written()
+        fields = {"computer": self.computer.side} | self._as_fields()
         return {name: text for name, text in fields.items() if name not in names}
 
-    def _written(self) -> dict[str, str]:
-        """Only what differs from the defaults, so that a link stays short."""
+    def _as_fields(self) -> dict[str, str]:
+        """The link's fields: only those that differ from the defaults, so that it stays short."""
         start = self.game.start
         shape, player = start.position.shape, start.position.player
         fields = {} if shape.rule == Shape.rule else {"rule": shape.rule}
@@ -201,8 +183,8 @@ def _read_game(fields: Mapping[str, str]) -> tuple[Position, list[int]]:
 
 def _read_set_up(text: str, present: Shape) -> tuple[Position, list[int]]:
     """Moves are played on the present board, except that on 3x3 a list such as `h8 i9` means 15x15."""
-    listed = (present == TIC_TAC_TOE and read_game_text(text)) or read_game_text(text, present)
-    if not listed:
+    needs_room = present.numbers_its_squares and read_game_text(text)
+    if not (listed := read_game_text(text, shape_of(15, rule=present.rule) if needs_room else present)):
         return Position.read(text, rule=present.rule), []
     start = Position.empty(listed[0])
     start.play_all(listed[1])  # which names the move that is at fault

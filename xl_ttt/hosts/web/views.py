@@ -3,25 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from xl_ttt.game.computer import LEVELS
 from xl_ttt.game.lab import PLAYOUT_COUNTS, Convergence
-from xl_ttt.game.levels import LEVELS
 from xl_ttt.game.log import Game
 from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import line_of_play, sentence, shown_line, work_done
-from xl_ttt.hosts.web.link import GAMES, Link, settings_of, size_of
+from xl_ttt.hosts.web.link import Link, settings_of, size_of
 from xl_ttt.pictures.labels import BRIEF_KEY, column_names, heat_labels, is_wordy
-from xl_ttt.pictures.replay import PHASES
-from xl_ttt.rules import (
-    EMPTY,
-    MAX_SIDE,
-    MIN_SIDE,
-    MIN_WIN_LENGTH,
-    RULES,
-    TIC_TAC_TOE,
-    Position,
-    Refusal,
-    Shape,
-)
+from xl_ttt.pictures.tree import PHASES
+from xl_ttt.rules import EMPTY, GAMES, MAX_SIDE, MIN_SIDE, MIN_WIN_LENGTH, RULES, Position, Refusal, Shape
 from xl_ttt.search import DEFAULT_ENGINE
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
 from xl_ttt.search.engines import engine_names
@@ -44,7 +34,7 @@ def game(link: Link, turn: Turn) -> Json:
         "link": link.query,
         "key": f"{_key(link.game.position)} {moves}",
         "name": _name(shape),
-        "aim": _aim(shape),
+        "aim": shape.summary.format(length=shape.win_length),
         "board": _board(position),
         "text": _text(turn.game),
         "yours": turn.computer.human_mark,
@@ -67,26 +57,22 @@ def game(link: Link, turn: Turn) -> Json:
 
 def figures(turn: Turn) -> Json:
     """Where the level slipped, the best move keeps its star and the move played is shown beside it."""
-    assert turn.thought
-    position, analysis, square, slipped = turn.thought
+    assert turn.decision
+    position, analysis, square, slipped = turn.decision
     cut_short = ", stopped at the time limit" if analysis.timed_out else ""
     by_square = {move.square: move for move in analysis.moves}
     labels = heat_labels(position.shape, analysis)
     return {
         "board": _board(position),
-        "caption": _whose(position),
+        "caption": _caption(position),
         "work": f"{turn.computer.engine}, {work_done(analysis)}{cut_short}",
         "key": "" if is_wordy(position.shape) else BRIEF_KEY,
-        "chosen": square,
         "best": analysis.move,
         "slip": square if slipped else None,
         "slip_text": turn.slip_text,
         "line": shown_line(analysis),
         "line_text": line_of_play(position, analysis) if square == analysis.move else "",
-        "moves": [
-            _move(by_square[each], position.shape) | {"heat": str(labels.get(each, ""))}
-            for each in analysis.ranking
-        ],
+        "moves": [_move(by_square[each], position.shape, labels.get(each, "")) for each in analysis.ranking],
     }
 
 
@@ -98,21 +84,16 @@ def lab(position: Position, curves: Sequence[Convergence], analysis: Analysis, *
         f"to play out all {len(analysis.moves)}, or to work out their exact values, would take too long."
     )
     return {
-        "board": _board(position),
-        "caption": f"{_whose(position)} ({playouts}{', stopped at the time limit' if cut_short else ''})",
+        "caption": f"{_caption(position)} ({playouts}{', stopped at the time limit' if cut_short else ''})",
         "left_out": left_out if len(curves) < len(analysis.moves) else "",
         "counts": PLAYOUT_COUNTS,
-        "curves": [
-            _move(analysis.of(curve.square), position.shape)
-            | {"exact": curve.exact, "estimates": [estimate._asdict() for estimate in curve.estimates]}
-            for curve in best_first
-        ],
+        "curves": [_curve(curve, analysis.of(curve.square), position.shape) for curve in best_first],
     }
 
 
 def _key(position: Position) -> str:
-    rule = "" if position.rule == Shape.rule else f" {position.rule}"
-    return f"{position.text} {position.player} {position.shape.win_length}{rule}"
+    """Text by which the page tells whether two replies are about the same position."""
+    return f"{position.text} {position.player} {position.shape.win_length} {position.rule}"
 
 
 def _board(position: Position) -> Json:
@@ -120,11 +101,10 @@ def _board(position: Position) -> Json:
     names = {shape.short_name(square): square for square in shape.squares}
     return {
         "key": _key(position),
-        "text": position.text,
         "rows": shape.row_labels,
         "columns": column_names(shape),
         "labels": [shape.label(square) for square in shape.squares],
-        "numbered": shape == TIC_TAC_TOE,
+        "numbered": shape.numbers_its_squares,
         "wordy": is_wordy(shape),
         "gravity": shape.has_gravity,
         "digits": {name: square for name, square in names.items() if len(name) == 1},
@@ -137,18 +117,8 @@ def _board(position: Position) -> Json:
 
 def _name(shape: Shape) -> str:
     """Which of the page's games this is, if any, whatever the size of its board."""
-    kinds = {(each.win_length, each.has_gravity): name for name, each in GAMES.items()}
-    return kinds.get((shape.win_length, shape.has_gravity), "")
-
-
-def _aim(shape: Shape) -> str:
-    length = shape.win_length
-    if shape.forbids_for:
-        return f"X needs exactly {length} in a row, and may make no double three, double four or overline."
-    if shape.exact_for:
-        return f"Exactly {length} in a row wins. A longer line does not."
-    falls = "A counter falls to the bottom of its column. " if shape.has_gravity else ""
-    return f"{falls}The first to get {length} or more in a row wins."
+    kinds = {(each.win_length, each.move_noun): name for name, each in GAMES.items()}
+    return kinds.get((shape.win_length, shape.move_noun), "")
 
 
 def _looking_back(game: Game, number: int) -> str:
@@ -160,13 +130,10 @@ def _looking_back(game: Game, number: int) -> str:
 
 
 def _text(game: Game) -> str:
-    """What would set the game up again. The rows of a large board are too long to read in a field."""
+    """The text for Set Up's field: the board or, where that is too long to read, the list of moves."""
     position, start = game.position, game.start
-    if (
-        not start.log
-        and (start.position.player == "X" or not game.log)
-        and len(position.text) > _LONGEST_BOARD_TEXT
-    ):
+    can_list = not start.log and (start.position.player == "X" or not game.log)
+    if can_list and len(position.text) > _LONGEST_BOARD_TEXT:
         return " ".join(position.shape.short_name(move.square) for move in game.log)
     return position.text
 
@@ -190,24 +157,30 @@ def _choices(shape: Shape) -> dict[str, list[str]]:
     }
 
 
-def _move(move: MoveAnalysis, shape: Shape) -> Json:
-    row, column = shape.row_and_column(move.square)
-    return {
+def _verdict(move: MoveAnalysis, shape: Shape) -> Json:
+    label = shape.short_name(move.square)
+    return {"label": label, "verdict": move.verdict, "verdict_text": move.verdict_text or "unproven"}
+
+
+def _move(move: MoveAnalysis, shape: Shape, heat: str | int) -> Json:
+    return _verdict(move, shape) | {
         "square": move.square,
-        "row": row + 1,
-        "column": column + 1,
-        "label": shape.short_name(move.square),
-        "name": shape.name_move(move.square),
-        "verdict": move.verdict,
-        "distance": move.distance,
-        "verdict_text": move.verdict_text or "unproven",
+        "column": shape.row_and_column(move.square)[1] + 1,
         "win_rate": move.win_rate,
         "simulations": move.simulations,
-        "rough": move.is_rough,
+        "heat": str(heat),
     }
 
 
-def _whose(position: Position) -> str:
+def _curve(curve: Convergence, move: MoveAnalysis, shape: Shape) -> Json:
+    return _verdict(move, shape) | {
+        "name": shape.name_move(move.square),
+        "exact": curve.exact,
+        "estimates": [estimate._asdict() for estimate in curve.estimates],
+    }
+
+
+def _caption(position: Position) -> str:
     number = position.shape.size - position.marks.count(EMPTY) + 1
     board = f", on {position.text}" if len(position.text) <= _LONGEST_BOARD_TEXT else ""
     return f"For {position.player} at move {number}{board}"

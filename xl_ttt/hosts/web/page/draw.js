@@ -1,7 +1,7 @@
 // Draws the whole page from the state that main.js keeps.
 
 import { drawBoard } from "./board.js";
-import { byId, enable, say } from "./elements.js";
+import { byId, enable, setText } from "./elements.js";
 import { drawFigures } from "./figures.js";
 import { drawLab } from "./lab.js";
 import { drawReview } from "./review.js";
@@ -32,14 +32,14 @@ export function draw(state) {
   const aim = preview && board.labels[preview - 1];
   const meanwhile = { make_move: game.status_while_thinking, hint: `Looking for a hint for ${board.player}.` };
   const status = meanwhile[searching] ?? (mistake && !current ? mistake.text : game.status);
-  say("status", aim ? `Tap ${aim} again to play it, or tap another square.` : status);
-  say("error", error);
-  say("set-up-note", note);
-  say("step", `${steps.shown} / ${steps.last}`);
-  say("make-move", aim ? `Play ${aim}` : "Make Move");
+  setText("status", aim ? `Tap ${aim} again to play it, or tap another square.` : status);
+  setText("error", error);
+  setText("set-up-note", note);
+  setText("step", `${steps.shown} / ${steps.last}`);
+  setText("make-move", aim ? `Play ${aim}` : "Make Move");
   drawReview(state);
   drawFigures(figures, board);
-  drawLab(lab, searching === "run_lab");
+  drawLab(lab, board, searching === "run_lab");
   drawTree(game);
   drawSettings(game, faults);
   drawButtons(state);

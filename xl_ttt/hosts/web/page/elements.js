@@ -32,11 +32,11 @@ export function enable(id, objection) {
 /** A button that cannot be used says why, in the element that its part of the page names in `data-says`. */
 export function onPress(id, handle) {
   const button = byId(id);
-  const object = () => say(button.closest("[data-says]").dataset.says, button.title);
+  const object = () => setText(button.closest("[data-says]").dataset.says, button.title);
   button.addEventListener("click", () => (button.getAttribute("aria-disabled") === "true" ? object() : handle()));
 }
 
 /** Rewriting a live region with the same words would make a screen reader repeat them. */
-export function say(id, text) {
+export function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }

@@ -2,7 +2,7 @@
 // Each part keeps its room while it is empty, so that no control below it ever moves.
 
 import { drawBoard } from "./board.js";
-import { byId, fillTable, html, say } from "./elements.js";
+import { byId, fillTable, html, setText } from "./elements.js";
 import { count, moveHeading, percent, verdictOf } from "./format.js";
 
 const ROWS_BESIDE_SMALL_MAP = 9;
@@ -11,10 +11,10 @@ const ROWS_BESIDE_LARGE_MAP = 5;
 export function drawFigures(figures, currentBoard) {
   const board = figures?.board ?? { ...currentBoard, marks: [], forbidden: [] };
   const line = figures?.line_text ? figures.line_text.split(", ") : [];
-  say("figures-caption", figures?.caption ?? "No figures yet");
-  say("figures-work", figures?.work ?? "They appear after a move or a hint.");
-  say("slip", figures?.slip_text ?? "");
-  say("figures-key", figures?.key ?? "");
+  setText("figures-caption", figures?.caption ?? "No figures yet");
+  setText("figures-work", figures?.work ?? "They appear after a move or a hint.");
+  setText("slip", figures?.slip_text ?? "");
+  setText("figures-key", figures?.key ?? "");
   byId("line-text").replaceChildren(...line.flatMap((move, index) => [index ? ", " : "", html("span", {}, move)]));
   const onMap = line.length && byId("show-line").checked ? { plan: figures.line } : figures;
   drawBoard(byId("heat-map"), board, onMap ?? {});

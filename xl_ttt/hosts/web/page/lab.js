@@ -1,7 +1,7 @@
 // The convergence chart: each move's running win rate, with one move picked out.
 
 import { drawChart, onResize } from "./chart.js";
-import { byId, fillTable, html, say, svg } from "./elements.js";
+import { byId, fillTable, html, setText, svg } from "./elements.js";
 import { moveHeading, percent, verdictOf } from "./format.js";
 
 const NARROWEST_FOR_EVERY_TICK = 520; // pixels
@@ -11,10 +11,10 @@ let picked = null;
 
 onResize(byId("chart"), () => shown && drawCurves());
 
-export function drawLab(lab, running) {
+export function drawLab(lab, board, running) {
   const starting = running && byId("lab-progress").hidden;
   byId("lab-progress").hidden = !running;
-  say("lab-caption", running ? "Playing random games…" : (lab?.caption ?? ""));
+  setText("lab-caption", running ? "Playing random games…" : (lab?.caption ?? ""));
   if (starting) {
     byId("stage").dataset.shows = "lab";
     byId("stage").scrollIntoView({ block: "nearest" });
@@ -24,12 +24,12 @@ export function drawLab(lab, running) {
   byId("lab-body").hidden = !lab;
   if (!lab) return;
   picked = lab.curves[0];
-  say("lab-left-out", lab.left_out);
-  drawTable(lab);
+  setText("lab-left-out", lab.left_out);
+  drawTable(lab, board);
   drawCurves();
 }
 
-function drawTable({ board, curves }) {
+function drawTable({ curves }, board) {
   const solved = curves[0].exact !== null;
   const rows = curves.map((curve) => {
     const { win_rate: rate, low, high } = curve.estimates.at(-1);

@@ -4,7 +4,7 @@ import { addressOf, keepLink, keepReplaced, keptLink, replacedLink } from "./add
 import { connect } from "./backend.js";
 import { listenToBoard } from "./controls.js";
 import { draw } from "./draw.js";
-import { byId, onPress, say } from "./elements.js";
+import { byId, onPress, setText } from "./elements.js";
 import { drawReview, listenToReview, showReview } from "./review.js";
 import { listenToSettings } from "./settings.js";
 import { listenToTree } from "./tree.js";
@@ -53,7 +53,7 @@ function edit(step) {
     editsWaiting -= 1;
     if (editsWaiting > 0 || !state.game) return;
     if (state.progress) fetchReview();
-    if (nextSearch) think(nextSearch);
+    if (nextSearch) startSearch(nextSearch);
     else carryOn();
   });
 }
@@ -83,7 +83,7 @@ function openLink() {
       const fault = state.error;
       reply = await send({ action: "show", link: "" }, signal);
       if (reply) state.error = `This link cannot be opened, so here is a new game. ${fault}`;
-      else if (!state.game) say("loading-text", fault);
+      else if (!state.game) setText("loading-text", fault);
     }
     if (!reply) return;
     Object.assign(state, { figures: null, lab: null, faults: {} });
@@ -93,7 +93,7 @@ function openLink() {
 
 function carryOn() {
   if (state.game.over && !state.review && !state.progress) openReview();
-  if (state.game.replies_at_once) think("make_move", "replaceState"); // so that Back skips the computer's turn
+  if (state.game.replies_at_once) startSearch("make_move", "replaceState"); // so that Back skips the computer's turn
   else draw(state);
 }
 
@@ -119,7 +119,7 @@ async function fetchReview() {
   if (editsWaiting === 0) draw(state);
 }
 
-async function think(action, entry = "pushState") {
+async function startSearch(action, entry = "pushState") {
   search.abort();
   const { signal } = (search = new AbortController());
   Object.assign(state, { searching: action, preview: null });
@@ -136,10 +136,10 @@ async function think(action, entry = "pushState") {
 }
 
 /** A button's search waits for the edits before it, such as a setting that was typed but not yet sent. */
-async function thinkAfterEdits(action) {
+async function searchAfterEdits(action) {
   state.error = "";
   await edits;
-  if (state.searching !== "make_move" && state.searching !== action) think(action);
+  if (state.searching !== "make_move" && state.searching !== action) startSearch(action);
 }
 
 function accept(reply, entry) {
@@ -210,7 +210,7 @@ async function copyLink() {
   } catch {
     note = `Copy this link: ${addressOf(link)}`;
   }
-  if (link === state.game.link) say("set-up-note", (state.note = note));
+  if (link === state.game.link) setText("set-up-note", (state.note = note));
 }
 
 function listen() {
@@ -225,9 +225,9 @@ function listen() {
   onPress("last", () => goTo(({ last }) => last));
   onPress("restore", restore);
   onPress("undo", () => act({ action: "undo" }));
-  onPress("make-move", () => (state.preview ? pick(state.preview) : thinkAfterEdits("make_move")));
-  onPress("hint", () => thinkAfterEdits("hint"));
-  onPress("run-lab", () => thinkAfterEdits("run_lab"));
+  onPress("make-move", () => (state.preview ? pick(state.preview) : searchAfterEdits("make_move")));
+  onPress("hint", () => searchAfterEdits("hint"));
+  onPress("run-lab", () => searchAfterEdits("run_lab"));
   onPress("copy-link", copyLink);
   for (const id of ["show-line", "numbers"]) byId(id).addEventListener("change", () => draw(state));
   byId("example").addEventListener("click", (event) => {
@@ -238,7 +238,7 @@ function listen() {
 }
 
 function showLoading(share) {
-  say("loading-text", "Loading Python into your browser. The first visit takes a little while.");
+  setText("loading-text", "Loading Python into your browser. The first visit takes a little while.");
   byId("loading-bar").value = share;
 }
 

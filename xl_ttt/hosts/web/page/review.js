@@ -1,7 +1,7 @@
 // A game's review: its words, its mistakes, and X's win rate after each move. It shares a card with the figures.
 
 import { drawChart, onResize } from "./chart.js";
-import { byId, html, onPress, say, svg } from "./elements.js";
+import { byId, html, onPress, setText, svg } from "./elements.js";
 import { percent } from "./format.js";
 
 const TICK_STEPS = [1, 2, 5, 10, 20, 50];
@@ -30,7 +30,7 @@ export function showReview(isShown) {
 }
 
 export function drawReview({ game, review, progress }) {
-  say("review", review?.text ?? (progress ? "Reviewing the game…" : ""));
+  setText("review", review?.text ?? (progress ? "Reviewing the game…" : ""));
   byId("review-progress").hidden = !progress;
   byId("review-progress").value = progress ? progress.done / progress.total : 0;
   if (review !== drawn) byId("mistakes").replaceChildren(...(review?.mistakes ?? []).map(drawMistake));

@@ -1,6 +1,6 @@
 // The choice of game, the settings, and setting up.
 
-import { byId, html, say } from "./elements.js";
+import { byId, html, setText } from "./elements.js";
 
 const LABELS = {
   size: (value) => value.replace("x", " × "),
@@ -43,9 +43,9 @@ export function drawSettings({ name: game, aim, settings, choices, text, yours }
   }
   const { board: boardFault = "", ...others } = faults;
   const stillUsed = (name) => (settings[name] ? ` The game still uses ${settings[name]}.` : "");
-  say("aim", aim);
-  say("settings-fault", Object.keys(others).map((name) => others[name] + stillUsed(name)).join("\n"));
-  say("set-up-fault", boardFault);
+  setText("aim", aim);
+  setText("settings-fault", Object.keys(others).map((name) => others[name] + stillUsed(name)).join("\n"));
+  setText("set-up-fault", boardFault);
   show(byId("board-text"), text, boardFault);
   if (byId("to-move").dataset.against !== settings.computer) {
     byId("to-move").dataset.against = settings.computer;

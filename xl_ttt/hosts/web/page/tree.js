@@ -1,7 +1,7 @@
 // Steps and plays through the uct tree of the position on the board. Python draws each picture.
 
 import { onResize } from "./chart.js";
-import { byId, enable, onPress, say } from "./elements.js";
+import { byId, enable, onPress, setText } from "./elements.js";
 
 const MILLISECONDS_A_PHASE = 900;
 
@@ -37,10 +37,10 @@ export function drawTree({ board, settings, turn, tree_steps: steps }) {
     shown = null;
     playing = false;
     clearTimeout(timer);
-    say("tree-caption", "");
+    setText("tree-caption", "");
     picture.replaceChildren();
   }
-  say("stage-note", "");
+  setText("stage-note", "");
   drawControls();
 }
 
@@ -49,7 +49,7 @@ async function goTo(step, play) {
   slider.value = step;
   playing = play;
   stage.dataset.shows = "tree";
-  say("stage-note", "");
+  setText("stage-note", "");
   drawControls();
   if (loading) return; // the loop below catches up
   loading = true;
@@ -58,7 +58,7 @@ async function goTo(step, play) {
     const askedFor = subject;
     const { tree, error } = await fetchTree((shown = wanted()));
     if (subject !== askedFor) break;
-    say("tree-caption", error ?? tree.caption);
+    setText("tree-caption", error ?? tree.caption);
     if (tree) picture.replaceChildren(new DOMParser().parseFromString(tree.svg, "image/svg+xml").documentElement);
     playing &&= Boolean(tree) && shown.step < slider.max;
   }
@@ -77,7 +77,7 @@ function stop() {
 
 function drawControls() {
   const over = !subject && "The game is over, so there is no tree to grow.";
-  say("tree-play", playing ? "Pause" : "Play");
+  setText("tree-play", playing ? "Pause" : "Play");
   enable("tree-play", over);
   enable("tree-back", over || (slider.valueAsNumber === 0 && "This is the start of the search."));
   enable("tree-next", over || (slider.value === slider.max && "This is the end of the search."));
