@@ -4,10 +4,8 @@ The value types in this package are NamedTuples rather than dataclasses because 
 each click, and importing `dataclasses` takes about as long as a whole search.
 """
 
-from xl_ttt.rules.boards import Board
-from xl_ttt.rules.marks import EMPTY, PLAYERS, Player
-from xl_ttt.rules.moves import read_moves
-from xl_ttt.rules.numbers import is_number, is_whole_number
+from xl_ttt.rules.marks import EMPTY, PLAYERS, Player, is_number, is_whole_number
+from xl_ttt.rules.notation import Board, read_moves
 from xl_ttt.rules.position import Position, opponent, read_player
 from xl_ttt.rules.refusal import ImpossibleBoard, Refusal, joined, listed, quoted
 from xl_ttt.rules.shape import (

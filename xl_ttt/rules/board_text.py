@@ -11,7 +11,7 @@ from xl_ttt.rules.refusal import Refusal, quoted
 from xl_ttt.rules.shape import MAX_SIDE, MIN_SIDE
 
 Rows = list[list[str]]
-"""An empty string is a square that was left blank."""
+"""The text of each square, row by row. An empty string is a square that was left blank."""
 
 # The first of these that the text uses ends its rows, and the next may end their squares.
 _SEPARATORS = "\n/\\;|,\t "
@@ -20,7 +20,7 @@ _RULING = "-=+|: " + "".join(map(chr, range(ord("─"), ord("╬") + 1)))
 
 
 def split_board(text: str) -> Rows:
-    """The rows of the one board that the text can mean or, if it means none, rows that show what is wrong."""
+    """Split text into rows of squares. If no reading is a board, return one for the caller to refuse."""
     plain = [list(row) for row in visible(text).split("/")]
     if _is_board(plain) and all(read_mark(square) for row in plain for square in row):
         return plain
@@ -52,7 +52,7 @@ def split_board(text: str) -> Rows:
 
 
 def folded(squares: list[str]) -> Rows:
-    """Squares that come with no rows, as a square board if their number allows."""
+    """Cut a flat list into the rows of a square board, or leave it as one row if it does not fit."""
     side = isqrt(len(squares))
     if side < MIN_SIDE or side**2 != len(squares):
         return [squares]
@@ -60,7 +60,7 @@ def folded(squares: list[str]) -> Rows:
 
 
 def _tidied(text: str) -> str:
-    """Without brackets, quotes or invisible characters, and with one spelling of each separator."""
+    """Drop brackets, quotes and invisible characters, and spell each separator in one way."""
     lines = (
         "".join(each if each == "\t" else " " if each.isspace() else visible(each) for each in line)
         for line in text.splitlines()
@@ -69,7 +69,7 @@ def _tidied(text: str) -> str:
 
 
 def _separated(lines: list[str]) -> list[Rows]:
-    """With a separator between squares, as in a table, which may also be ruled and have a border."""
+    """The readings in which a separator parts the squares, as in a table with or without ruled lines."""
     lines = [line for line in lines if not _is_ruling(line)]
     for separator in _SEPARATORS.strip("\n "):
         if lines and all(separator in line for line in lines):
@@ -86,7 +86,7 @@ def _is_ruling(line: str) -> bool:
 
 
 def _spaced(lines: list[str], ending: str) -> list[Rows]:
-    """With a space for an empty square, and perhaps also one between squares."""
+    """The readings in which a space is an empty square, with or without another space between squares."""
     side = len(lines)
     has_dots = EMPTY in map(read_mark, visible("".join(lines)))
     if ending == "\n" and side == max(map(len, lines)) and not has_dots:
@@ -103,7 +103,7 @@ def _spaced(lines: list[str], ending: str) -> list[Rows]:
 
 
 def _runs(text: str) -> list[list[str]]:
-    """With no sign of where a row ends."""
+    """The readings as one flat list of squares, with no sign of where a row ends."""
     bare = text.strip(_SEPARATORS)
     runs = [[square.strip(" ") for square in text]]
     for separator in _SEPARATORS.strip(" "):
@@ -121,6 +121,6 @@ def _is_board(rows: Rows) -> bool:
 
 
 def _likelihood(rows: Rows) -> tuple[bool, bool]:
-    """Someone who writes a dot for an empty square leaves none blank; and most boards are square."""
+    """Rank a reading: best if it has dots and no blanks for its empty squares, and next if it is square."""
     squares = {square for row in rows for square in row}
     return "" not in squares and EMPTY in map(read_mark, squares), len(rows) == len(rows[0])

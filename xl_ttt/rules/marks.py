@@ -1,6 +1,7 @@
-"""What people type or paste when they mean X, O or an empty square."""
+"""Reading one value as people type or paste it: X, O, an empty square or a number."""
 
-from typing import Literal
+from operator import index
+from typing import Any, Literal
 
 Player = Literal["X", "O"]
 
@@ -45,3 +46,26 @@ def visible(text: str) -> str:
 def read_mark(text: str) -> str | None:
     """Return "X", "O" or EMPTY, or None when the text is none of them."""
     return _MARKS.get(text) or _MARKS.get(visible(text) or EMPTY)
+
+
+def is_number(value: object) -> bool:
+    """True of Python's and NumPy's numbers, and not of True or False."""
+    if value is None or isinstance(value, int | float):
+        return value is not None and not isinstance(value, bool)
+
+    from numbers import Real  # only here, since a click never needs it
+
+    return isinstance(value, Real) or _is_index(value)
+
+
+def is_whole_number(value: Any) -> bool:
+    """True of 3, 3.0 and numpy.int64(3), and not of True."""
+    return is_number(value) and (_is_index(value) or float(value).is_integer())
+
+
+def _is_index(value: Any) -> bool:
+    try:
+        index(value)
+    except TypeError:
+        return False
+    return True

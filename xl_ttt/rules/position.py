@@ -5,10 +5,8 @@ from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from xl_ttt.rules.boards import Board, read_board
-from xl_ttt.rules.marks import EMPTY, PLAYERS, Player, read_mark
-from xl_ttt.rules.moves import read_game_text
-from xl_ttt.rules.numbers import is_whole_number
+from xl_ttt.rules.marks import EMPTY, PLAYERS, Player, is_whole_number, read_mark
+from xl_ttt.rules.notation import Board, read_board, read_game_text
 from xl_ttt.rules.refusal import ImpossibleBoard, Refusal, quoted
 from xl_ttt.rules.shape import Shape
 from xl_ttt.rules.variants import shape_of

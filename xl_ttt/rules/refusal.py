@@ -1,4 +1,4 @@
-"""How bad input is turned down: one sentence, which may quote it."""
+"""Refusal, the exception for bad input, and the functions that word its message."""
 
 from collections.abc import Iterable
 

@@ -6,10 +6,6 @@ from xl_ttt.rules.marks import EMPTY
 
 FIVE = 5
 
-_Made = tuple[int, int, tuple[int, ...]]
-"""What an X makes in one direction: its run of marks, how many fours, and how far along lie the squares that
-would turn it into a straight four, which wins at either end."""
-
 
 def fault(rows: int, columns: int, marks: str, square: int) -> str:
     """Why X may not take an empty square: "an overline", "a double four", "a double three" or nothing."""
@@ -49,7 +45,7 @@ def _makes_five(rows: int, columns: int, marks: str, square: int) -> bool:
 
 @cache
 def _star(rows: int, columns: int, square: int) -> list[tuple[slice, int, int]]:
-    """In each direction, the marks within five of a square: their slice, its index there, and the step."""
+    """The four lines through a square, to five squares away, as (slice, the square's index in it, step)."""
     row, column = divmod(square - 1, columns)
     found = []
     for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
@@ -64,7 +60,10 @@ def _star(rows: int, columns: int, square: int) -> list[tuple[slice, int, int]]:
 
 
 @lru_cache(maxsize=30_000)
-def _made(line: str, index: int) -> _Made:
+def _made(line: str, index: int) -> tuple[int, int, tuple[int, ...]]:
+    """What an X at `index` makes in one line: the length of its run, its number of fours, and the offsets
+    of the squares that would then give a straight four, which is one that wins at either end.
+    """
     line = _with_x(line, index)
     fours = _fours(line, index)
     ends = () if fours else [gap for gap in _gaps(line) if 2 in _fours(_with_x(line, gap), index).values()]

@@ -19,7 +19,7 @@ _WORDS = {
 
 
 def rule_numbered(number: int) -> str:
-    """The rule's name, which may be that of one that is not played here."""
+    """The name of the rule with this Gomocup number, which may be one that is not played here."""
     names = _UNPLAYED_BITS | {bit: rule for rule, bit in reversed(RULE_NUMBERS.items())}
     if number >= 2 * max(names):
         return f"number {number}"
@@ -27,7 +27,7 @@ def rule_numbered(number: int) -> str:
 
 
 def rule_mentioned(text: str) -> str | None:
-    """The same for text such as "4", "RIF" or "Freestyle15_1", or None if it names no known rule."""
+    """The rule that text such as "4", "RIF" or "Freestyle15_1" names, or None if it names no known rule."""
     if text.isdecimal() and len(text) < 9:
         return rule_numbered(int(text))
     return next((rule for word, rule in _WORDS.items() if word in text.lower()), None)

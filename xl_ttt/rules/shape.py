@@ -3,8 +3,7 @@
 from functools import cache
 from typing import ClassVar, NamedTuple
 
-from xl_ttt.rules.marks import EMPTY, Player, visible
-from xl_ttt.rules.numbers import is_whole_number
+from xl_ttt.rules.marks import EMPTY, Player, is_whole_number, visible
 from xl_ttt.rules.refusal import Refusal, quoted
 
 MIN_SIDE = 3
@@ -119,11 +118,11 @@ class Shape(_Size):
         return ""
 
     def landing(self, marks: str, square: int) -> int:
-        """Where a mark ends up that is aimed at a square."""
+        """The square on which a mark lands if it is played at `square`."""
         return square
 
     def check(self, marks: str) -> None:
-        """Refuse marks that cannot stand as they do."""
+        """Refuse a board that the rule makes impossible, such as one with a floating mark."""
 
     def square_at(self, row: int, column: int) -> int:
         """The square in a row and a column that count from 0."""

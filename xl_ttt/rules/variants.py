@@ -7,7 +7,7 @@ from xl_ttt.rules.shape import TIC_TAC_TOE, Shape
 
 
 class _Variant(Shape):
-    """The same size under another rule is another game, so it must be another key in a cache."""
+    """Compares unequal to the same size under another rule, so that caches keep the two apart."""
 
     __slots__ = ()
 
@@ -115,7 +115,7 @@ def read_rule(name: object) -> type[Shape]:
 def shape_of(
     size: Shape | int | str | None = None, win_length: int | None = None, rule: str | None = None
 ) -> Shape:
-    """A board such as 15 or "6x7", under a rule. What is not given is as the Shape has it, or as is usual."""
+    """The Shape for a size such as 15 or "6x7". What is left out comes from `size`, or from the rule."""
     if isinstance(size, Shape):
         kind = type(size) if rule is None else read_rule(rule)
         is_usual = size.win_length == min(size.rows, size.columns, size.usual_win_length)
