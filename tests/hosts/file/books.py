@@ -9,6 +9,7 @@ import pytest
 
 from xl_ttt.cells.references import parse_reference
 from xl_ttt.hosts.file import open_workbook, play_in_file
+from xl_ttt.hosts.file.disk import replacing
 from xl_ttt.rules import Refusal
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -99,6 +100,13 @@ def area(address, sheet="Game"):
 def read_cell(path, address):
     with open_workbook(path) as workbook:
         return workbook.read(area(address))[0][0]
+
+
+def write_cells(path, writes):
+    """Change these cells in place, as a move would."""
+    with replacing(Path(path)) as draft, open_workbook(path) as workbook:
+        workbook.apply(writes)
+        workbook.save(draft())
 
 
 def as_openpyxl_sees(path, sheet=None):

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.hosts.file.books import GRID, X_WINS_AT_3, folder_contents, read_cell, refusal_of, row, text
-from xl_ttt.hosts.file import locks, play_in_file, save_new
+from xl_ttt.hosts.file import disk, play_in_file, save_new
 from xl_ttt.rules import Refusal
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs Unix permissions, links or signals")
@@ -191,9 +191,9 @@ def test_threads_at_once_each_make_their_move(self_play, tmp_path):
 
 
 def test_does_not_wait_for_ever_for_another_command(book, monkeypatch):
-    monkeypatch.setattr(locks, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(disk, "PATIENCE_SECONDS", 0.05)
     path = book()
-    with locks.exclusive(path), pytest.raises(Refusal, match="Another xl-ttt command"):
+    with disk.exclusive(path), pytest.raises(Refusal, match="Another xl-ttt command"):
         play_in_file(path)
 
 

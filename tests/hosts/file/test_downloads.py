@@ -2,7 +2,7 @@ from pathlib import Path
 
 from tests.hosts.books import write_book
 from xl_ttt.hosts.file import play_in_file
-from xl_ttt.hosts.file.downloads import is_blocked
+from xl_ttt.hosts.file.disk import is_blocked
 
 
 def test_a_move_does_not_unblock_a_download(tmp_path):

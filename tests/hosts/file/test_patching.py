@@ -25,9 +25,10 @@ from tests.hosts.file.books import (
     row,
     text,
     unpack,
+    write_cells,
 )
 from xl_ttt.cells.areas import Area, Write
-from xl_ttt.hosts.file import open_workbook, play_in_file, write_cells
+from xl_ttt.hosts.file import open_workbook, play_in_file
 from xl_ttt.rules import Refusal
 
 # openpyxl is only a second reader here, and it warns of all that it would drop in a save.

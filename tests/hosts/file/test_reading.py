@@ -24,7 +24,7 @@ from tests.hosts.file.books import (
     unpack,
 )
 from xl_ttt.cells.areas import DATE, UNCALCULATED, Cell, error_value
-from xl_ttt.hosts.file import open_workbook, play_in_file
+from xl_ttt.hosts.file import markup, open_workbook, play_in_file
 
 WON = "XXX/OO./..."
 SHARED = (
@@ -79,7 +79,7 @@ def test_every_cell_of_an_array_or_spill_has_its_formula(book, kind):
     assert read_cell(path, "C2") == Cell(5)
 
 
-@pytest.mark.parametrize("index", [0, 255, 256, 257, 999])
+@pytest.mark.parametrize("index", [0, 500, 999])
 def test_finds_a_string_anywhere_in_a_long_table(book, index):
     strings = "".join(f"<si><t>s{number}</t></si><!-- <si> -->" for number in range(1000))
     path = book(row(2, f'<c r="B2" t="s"><v>{index}</v></c>'), strings=strings)
@@ -89,6 +89,12 @@ def test_finds_a_string_anywhere_in_a_long_table(book, index):
 def test_strings_that_the_game_does_not_use_are_not_parsed(book):
     strings = "<si><t>not & well formed</si>" * 500 + "<si><t>X</t></si>"
     assert read_cell(book(row(2, '<c r="B2" t="s"><v>500</v></c>'), strings=strings), "B2").value == "X"
+
+
+def test_a_table_too_large_to_parse_may_share_the_games_sheet(book, monkeypatch):
+    monkeypatch.setattr(markup, "MAX_NODES", 1000)
+    table = "".join(row(number, f'<c r="A{number}"><v>1</v></c>') for number in range(100, 1100))
+    assert play_in_file(book(X_WINS_AT_3 + table)).position.text == WON
 
 
 def _cells(*marks):

@@ -7,7 +7,7 @@ from sgfmill import sgf as go
 
 from xl_ttt.game.log import Game
 from xl_ttt.hosts.file import play_in_file
-from xl_ttt.hosts.file.records import Record, game_of, written
+from xl_ttt.hosts.file.records import GameRecord, game_of, new_record
 from xl_ttt.rules import RULES, Position, Refusal, Shape
 from xl_ttt.rules.rule_names import RULE_NUMBERS
 
@@ -20,7 +20,7 @@ ANNOTATED = "(;FF[4]GM[4]SZ[15]PB[Zoë];B[hh]C[a ;W[aa\\] trap](;W[ig];B[ao])(;W
 def record(folder, name, text, **options):
     path = folder / name
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return Record.read(path, **options)
+    return GameRecord.read(path, **options)
 
 
 @pytest.mark.parametrize(
@@ -170,14 +170,14 @@ def test_a_character_that_ends_in_a_backslashs_byte_loses_no_move(tmp_path, char
     assert comment.encode(charset).endswith(b"\\")
     text = f"(;CA[{charset}];B[hh];W[hi];B[ii]C[{comment}];W[jj])"
     old = record(tmp_path, "a.sgf", text.encode(charset))
-    saved = old.continued(old.game.play(1, "computer"), tmp_path / "a.sgf")
+    saved = old.with_new_moves(old.game.play(1, "computer"), tmp_path / "a.sgf")
     assert saved.decode(charset) == text.replace("W[jj]", "W[jj];B[aa]")
 
 
 def test_one_of_several_games_is_picked_and_the_others_are_kept(tmp_path):
     text = "(;GM[4];B[hh])\n(;GM[4];B[gg])\n(;5A[aa]GM[5])\n"
     second = record(tmp_path, "a.sgf", text, number=2, rule="renju")
-    saved = second.continued(second.game.play(1, "computer"), tmp_path / "a.sgf")
+    saved = second.with_new_moves(second.game.play(1, "computer"), tmp_path / "a.sgf")
     assert saved.decode() == text.replace(";B[gg]", "RU[Renju];B[gg];W[aa]")
     for number in (0, 4):
         with pytest.raises(Refusal, match=f"holds 3 games, so there is no game {number}"):
@@ -202,11 +202,11 @@ def test_a_written_game_reads_back(tmp_path_factory, kind, rows, columns, opener
         squares.append(legal[pick % len(legal)])
         position = position.play(squares[-1])
     game = game_of(start, squares)
-    assert record(folder, name, written(game, folder / name)).game == game
+    assert record(folder, name, new_record(game, folder / name)).game == game
 
 
 def test_another_reader_finds_the_stones_where_we_put_them(tmp_path):
-    data = written(game_of(Position.empty(Shape.of(15, 15)), [113, 99, 211]), tmp_path / "a.sgf")
+    data = new_record(game_of(Position.empty(Shape.of(15, 15)), [113, 99, 211]), tmp_path / "a.sgf")
     _, *nodes = go.Sgf_game.from_bytes(data).get_main_sequence()
     assert [node.get_move() for node in nodes] == [("b", (7, 7)), ("w", (8, 8)), ("b", (0, 0))]
 
@@ -224,14 +224,14 @@ def test_another_reader_finds_the_stones_where_we_put_them(tmp_path):
 )
 def test_what_psq_cannot_hold_is_refused_and_sgf_holds_it(tmp_path, position, cause):
     game = Game.set_up(position)
-    assert record(tmp_path, "a.sgf", written(game, tmp_path / "a.sgf")).game == game
+    assert record(tmp_path, "a.sgf", new_record(game, tmp_path / "a.sgf")).game == game
     with pytest.raises(Refusal, match=f"cannot {cause}.*write a .sgf file"):
-        written(game, tmp_path / "a.psq")
+        new_record(game, tmp_path / "a.psq")
 
 
 def test_psq_holds_set_up_marks_that_have_only_one_order(tmp_path):
     position = Position.read("XO./.../...", "O")
-    read = record(tmp_path, "a.psq", written(Game.set_up(position), tmp_path / "a.psq")).game
+    read = record(tmp_path, "a.psq", new_record(Game.set_up(position), tmp_path / "a.psq")).game
     assert (read.position, [move.square for move in read.log]) == (position, [2, 1])
 
 
@@ -249,13 +249,13 @@ def test_psq_holds_set_up_marks_that_have_only_one_order(tmp_path):
 )
 def test_a_new_move_leaves_every_other_byte(tmp_path, name, before, added, after):
     old = record(tmp_path, name, before + after)
-    assert old.continued(old.game.play(1, "computer"), tmp_path / name) == before + added + after
+    assert old.with_new_moves(old.game.play(1, "computer"), tmp_path / name) == before + added + after
 
 
 def test_another_rule_replaces_that_of_the_chosen_game_alone(tmp_path):
     text = "(;RU[1]5A[aa])one (;RUles [Caro]C[é RU[1\\]]\n;B[hh])two"
     old = record(tmp_path, "a.sgf", text, number=2, rule="renju")
-    saved = old.continued(old.game.play(1, "computer"), tmp_path / "a.sgf")
+    saved = old.with_new_moves(old.game.play(1, "computer"), tmp_path / "a.sgf")
     assert saved.decode() == "(;RU[1]5A[aa])one (;C[é RU[1\\]]\nRU[Renju];B[hh];W[aa])two"
 
 
@@ -285,7 +285,7 @@ def test_moves_at_once_in_one_file_are_all_kept(tmp_path):
     record(tmp_path, "a.sgf", "(;GM[4]SZ[3];B[bb])(;GM[4]SZ[3];B[cc])", number=1)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda number: play_in_file(tmp_path / "a.sgf", number=number), [1, 2, 1, 2]))
-    assert [len(Record.read(tmp_path / "a.sgf", number=number).game.log) for number in (1, 2)] == [3, 3]
+    assert [len(GameRecord.read(tmp_path / "a.sgf", number=number).game.log) for number in (1, 2)] == [3, 3]
 
 
 def test_a_comment_that_is_saved_during_the_search_is_kept(tmp_path):
@@ -300,7 +300,7 @@ def test_a_comment_that_is_saved_during_the_search_is_kept(tmp_path):
 def test_the_computers_side_decides_who_opens_an_empty_sgf_game(tmp_path, square, sides):
     record(tmp_path, "a.sgf", "(;GM[4]SZ[3])")
     play_in_file(tmp_path / "a.sgf", player="o", square=square)
-    assert "".join(move.player for move in Record.read(tmp_path / "a.sgf").game.log) == sides
+    assert "".join(move.player for move in GameRecord.read(tmp_path / "a.sgf").game.log) == sides
 
 
 @pytest.mark.parametrize(

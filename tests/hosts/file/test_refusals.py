@@ -196,7 +196,7 @@ def test_refuses_a_small_part_that_would_make_a_huge_tree(book, place):
 
 
 def test_refuses_more_rows_than_a_sheet_can_have(book):
-    assert "over 1,048,576 rows" in refusal_of(book("<row/>" * 1_048_577))
+    assert "over 1,048,576 rows" in refusal_of(book(row(1_048_576) + "<row/>"))
 
 
 def test_refuses_compression_that_cannot_be_unpacked_a_block_at_a_time(path):

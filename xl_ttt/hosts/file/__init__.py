@@ -1,27 +1,28 @@
-"""A workbook or a game record on disk, with no spreadsheet program.
+"""Playing in a workbook or a game record on disk, with no spreadsheet program.
 
-Loading and saving with openpyxl would lose cached values, shapes, sparklines and more. So this host
-reads only the cells that an action asks for, rewrites only the rows that change, and copies the rest.
+Loading and saving with openpyxl would lose formulas' results, shapes, sparklines and more. So this host
+parses only the rows that an action asks for, rewrites only those that change, and copies the rest.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from xl_ttt.cells.areas import Write
-from xl_ttt.hosts.file.disk import replacing
-from xl_ttt.hosts.file.downloads import passing_mark_on
-from xl_ttt.hosts.file.records import Record, is_record
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.cells.areas import Area
+from xl_ttt.game.log import Game
+from xl_ttt.hosts.file.disk import passing_mark_on, replacing
+from xl_ttt.hosts.file.records import GameRecord, is_record
 from xl_ttt.hosts.file.workbook import FileHost, open_workbook
-from xl_ttt.rules import Refusal, read_rule
+from xl_ttt.rules import Position, Refusal, read_rule
+from xl_ttt.sheet import inputs, names
 from xl_ttt.sheet.actions import perform
 from xl_ttt.sheet.outcome import Outcome, Press
-from xl_ttt.sheet.scope import require_game
+from xl_ttt.sheet.scope import Scope, require_game
+from xl_ttt.sheet.stepping import whole_game
 
-__all__ = ["FileHost", "open_workbook", "play_in_file", "save_new", "write_cells"]
+__all__ = ["FileHost", "SavedGame", "open_workbook", "play_in_file", "read_saved_game", "save_new"]
 
 _EXTENSIONS = (".xlsx", ".xlsm", ".xltx", ".xltm")
 
@@ -42,7 +43,7 @@ def play_in_file(
 ) -> Outcome:
     """Press a button in a workbook, or make a move in a .psq or .sgf game, and save in place or as `output`.
 
-    `player` is the side that the computer plays, and `number` picks one of several games in a record.
+    `square` is the human's move, `player` is the computer's side, and `number` picks a game of a record.
     After a Refusal, no file has changed.
     """
     source, destination = Path(path), Path(output or path)
@@ -50,16 +51,16 @@ def play_in_file(
         if sheet is not None or action != "make_move":
             raise Refusal(f"{source.name} is not a workbook, so it has no sheets or buttons.")
         with _saving(source, destination, overwrite) as draft:
-            record = Record.read(source, rule=rule, number=number)
+            record = GameRecord.read(source, rule=rule, number=number)
             game, outcome = record.play(square, player, progress)
             if game != record.game or output:
-                draft().write(record.continued(game, destination))
+                draft().write(record.with_new_moves(game, destination))
         return outcome
 
     if number is not None:
         raise Refusal(f"--game picks one of the games in an SGF file, and {source.name} is not one.")
     # A rule that held for this move alone would be dropped by the next click.
-    if rule is not None and (own := read_game(source, sheet).position.rule) != read_rule(rule).rule:
+    if rule is not None and (own := read_saved_game(source, sheet).position.rule) != read_rule(rule).rule:
         raise Refusal(f"{source.name} plays {own}, so type the rule in a cell named GameRule.")
     with _saving(source, destination, overwrite) as draft, open_workbook(source) as workbook:
         if sheet is not None:
@@ -75,17 +76,36 @@ def play_in_file(
     return outcome
 
 
-def write_cells(path: str | Path, writes: Iterable[Write], output: str | Path | None = None) -> None:
-    """Change these cells and nothing else, in place or as `output`. A formula is never overwritten."""
-    with _saving(Path(path), Path(output or path), True) as draft, open_workbook(Path(path)) as workbook:
-        workbook.apply(writes)
-        workbook.save(draft())
-
-
 def save_new(path: str | Path, data: bytes, *, overwrite: bool) -> None:
     """Write a whole file, or nothing."""
     with replacing(Path(path), overwrite=overwrite) as draft:
         draft().write(data)
+
+
+class SavedGame(NamedTuple):
+    board: Area
+    game: Game
+    humans_turn: bool
+    status: Area | None
+    whole: Game
+    """`game`, and the later moves that Back has taken off the board."""
+    log: Area | None
+
+    @property
+    def position(self) -> Position:
+        return self.game.position
+
+
+def read_saved_game(path: Path, sheet: str | None = None) -> SavedGame:
+    """Read a workbook's game without moving. It refuses the same names, settings and boards as Make Move."""
+    with open_workbook(path) as host:
+        if sheet is not None:
+            require_game(host, host.sheet_named(sheet))
+        book = Scope(host, sheet)
+        board, turn = inputs.read_game(book)
+        whole = whole_game(book, turn.game) or turn.game
+        status, log = book.usable_area(names.STATUS), book.usable_area(names.MOVE_LOG)
+        return SavedGame(board, turn.game, turn.whose == "you", status, whole, log)
 
 
 @contextmanager

@@ -1,23 +1,29 @@
-"""Replacing a file in one step, one command at a time."""
+"""Saving a file safely: in one step, one command at a time, and never while a spreadsheet has it open."""
 
 import errno
 import os
+import re
 import secrets
 import shutil
 import stat
+import sys
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from xl_ttt.hosts.file.locks import exclusive, refuse_if_open
 from xl_ttt.rules import Refusal
+
+PATIENCE_SECONDS = 120
+_POLL_SECONDS = 0.02
+_INTERNET_ZONES = re.compile(rb"^ZoneId=[34]", re.MULTILINE)
 
 
 @contextmanager
 def replacing(path: Path, *, overwrite: bool = True) -> Iterator[Callable[[], BinaryIO]]:
-    """Hold a file against other commands, and give a function that opens a draft of its new contents.
+    """Lock a file against other commands, and yield a function that opens a draft of its new contents.
 
     The draft, if one was opened, takes the file's place when the block ends without an error.
     """
@@ -57,13 +63,13 @@ def reason_for(error: OSError) -> str:
 
 
 class _Draft:
-    """A hidden file in the target's folder, since only there is a rename atomic."""
+    """A hidden file for the new contents. It is beside the target, since only there is a rename atomic."""
 
     def __init__(self, target: Path, cleanup: ExitStack) -> None:
         self._target = target
         self._cleanup = cleanup
-        self._family = f".xl-ttt-{zlib.crc32(os.fsencode(target.name)):08x}"
-        self._path = target.with_name(f"{self._family}-{secrets.token_hex(4)}.tmp")
+        self._prefix = f".xl-ttt-{zlib.crc32(os.fsencode(target.name)):08x}"
+        self._path = target.with_name(f"{self._prefix}-{secrets.token_hex(4)}.tmp")
         self._stream: BinaryIO | None = None
 
     def open(self) -> BinaryIO:
@@ -75,7 +81,7 @@ class _Draft:
         return self._stream
 
     def finish(self) -> bool:
-        """Put the draft safely on the disk. Say whether there is one."""
+        """Flush the draft to the disk and close it. Return False if none was opened."""
         if self._stream is None:
             return False
         self._stream.flush()
@@ -103,8 +109,8 @@ class _Draft:
             shutil.copystat(self._target, self._path)
 
     def _remove_abandoned_drafts(self) -> None:
-        """A killed command leaves its draft behind. Any other is that of a rival, and only one can win."""
-        for draft in self._target.parent.glob(f"{self._family}-*.tmp"):
+        """Delete what killed commands left. A command that is creating the same file now will then fail."""
+        for draft in self._target.parent.glob(f"{self._prefix}-*.tmp"):
             with suppress(OSError):
                 draft.unlink()
 
@@ -128,8 +134,88 @@ def _check_writable(path: Path, target: Path, overwrite: bool) -> None:
 
 
 def _version(target: Path) -> tuple[int, int, int] | None:
+    """A value that changes whenever the file is saved, or None if there is no file."""
     try:
         status = target.stat()
     except FileNotFoundError:
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def refuse_if_open(path: Path) -> None:
+    """Refuse a workbook that has Excel's or Calc's lock file beside it: their next save would undo ours."""
+    for program, marker in (("Excel", f"~${path.name}"), ("LibreOffice Calc", f".~lock.{path.name}#")):
+        if os.path.lexists(path.parent / marker):
+            raise Refusal(
+                f"{path.name} is open in {program}: close it first, or delete {marker} if a crash left that."
+            )
+
+
+def _busy(path: Path) -> Refusal:
+    return Refusal(f"Another xl-ttt command is still using {path.name}: try again when it has ended.")
+
+
+if sys.platform == "win32":
+
+    @contextmanager
+    def exclusive(path: Path) -> Iterator[None]:
+        """Wait for the lock. Windows cannot replace an open file, so the lock is a file beside it."""
+        from filelock import FileLock, Timeout
+
+        try:
+            with FileLock(path.with_name(f".{path.name}.lock"), timeout=PATIENCE_SECONDS):
+                yield
+        except Timeout:
+            raise _busy(path) from None
+
+else:
+    import fcntl
+
+    @contextmanager
+    def exclusive(path: Path) -> Iterator[None]:
+        """Wait for the lock. It is on the file itself, so even a killed command leaves nothing behind."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while path.exists():
+            with path.open("r+b") as held:
+                # Whoever had the lock before us may have put a new file under this name.
+                if _lock(held.fileno()) and os.path.samestat(os.fstat(held.fileno()), path.stat()):
+                    yield
+                    return
+            if time.monotonic() > deadline:
+                raise _busy(path)
+            time.sleep(_POLL_SECONDS)
+        yield
+
+    def _lock(descriptor: int) -> bool:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        except OSError:
+            pass  # some network disks have no locks, and there the check before the rename must do
+        return True
+
+
+def is_blocked(book: Path) -> bool:
+    """Whether Windows has marked the file as a download, whose macros Excel will not run."""
+    return bool(_INTERNET_ZONES.search(_mark_of(book)))
+
+
+@contextmanager
+def passing_mark_on(source: Path, written: Path) -> Iterator[None]:
+    """Copy Windows' download mark to the file that the block writes: only the user may remove the mark."""
+    mark = _mark_of(source)
+    yield
+    if mark:
+        _mark_path(written).write_bytes(mark)
+
+
+def _mark_of(book: Path) -> bytes:
+    try:
+        return _mark_path(book).read_bytes()
+    except OSError:
+        return b""
+
+
+def _mark_path(book: Path) -> Path:
+    return Path(f"{book.absolute()}:Zone.Identifier")

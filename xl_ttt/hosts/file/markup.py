@@ -1,4 +1,4 @@
-"""XML from a file that anyone may have made: parsed safely, and only as much of it as is needed."""
+"""Parsing the XML of an untrusted file: safely, and only as much of it as is needed."""
 
 import codecs
 import re
@@ -24,7 +24,7 @@ class Unusable(Exception):
 
 
 def as_utf8(data: bytearray) -> bytearray:
-    """Put a part in the one encoding that we search. Refuse a DTD, which is where entities are defined."""
+    """Convert a part to UTF-8. Refuse a DTD, whose entities could expand without limit."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
     else:
@@ -48,7 +48,7 @@ def sibling_tag(element: Element, name: str) -> str:
 
 
 def child(parent: Element, name: str, after: Container[str] = ()) -> Element:
-    """The child of this name. One that is missing goes `after` those that the schema puts before it."""
+    """The child of this name. If there is none, add one after the children that are named in `after`."""
     if (found := parent.find(f"{{*}}{name}")) is None:
         earlier = [other for other in parent.iterfind("*") if etree.QName(other).localname in after]
         found = etree.SubElement(parent, sibling_tag(parent, name))
@@ -56,14 +56,14 @@ def child(parent: Element, name: str, after: Container[str] = ()) -> Element:
     return found
 
 
-class Parser:
-    """Builds the trees of one file, within one allowance of elements and attributes."""
+class SafeParser:
+    """Parses the XML of one file, and refuses the file once the total passes MAX_NODES."""
 
     def __init__(self) -> None:
         self._nodes = 0
         self._parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, huge_tree=True)
 
-    def charge(self, nodes: int) -> None:
+    def count_nodes(self, nodes: int) -> None:
         self._nodes += nodes
         if self._nodes > MAX_NODES:
             raise Unusable(
@@ -75,26 +75,29 @@ class Parser:
     ) -> Element:
         """Parse all of `data`, or these spans of it, between an opening and a closing tag."""
         spans = spans or ((0, len(data)),)
-        self.charge(sum(data.count(sign, *span) for span in spans for sign in (b"<", b"=")))
+        self.count_nodes(sum(data.count(sign, *span) for span in spans for sign in (b"<", b"=")))
         view = memoryview(data)
         text = b"".join([within[0], *(view[start:end] for start, end in spans), within[1]])
         return etree.fromstring(text, self._parser)
 
 
-class LongList:
+class LazyList:
     """An element with very many children, such as a sheet's rows, each parsed only when it is wanted.
+
+    Parsing a whole sheet takes about 650 bytes a cell, and would pass MAX_NODES at 200,000 cells.
+    iterparse needs little memory, but it is no faster and cannot give back the other rows byte for byte.
+    benchmarks/large_workbook.py measures both.
 
     A "<" in XML always opens a tag or one of _NOT_MARKUP, so a child can be found without parsing
     those before it.
     """
 
-    def __init__(self, data: bytearray, name: str, parser: Parser) -> None:
+    def __init__(self, data: bytearray, name: str, parser: SafeParser) -> None:
         self.data = data
         self._parser = parser
         self._prefix, self.start, self.end = self._locate(name.encode())
-        self._has_only_tags = all(data.find(sign, self.start, self.end) < 0 for sign in (b"<!", b"<?"))
         self.frame = parser.parse(data, (0, self.start), (self.end, len(data)))
-        """The rest of the part, with this list empty."""
+        """The tree of the whole part, with this list left empty."""
         self.element = next(self.frame.iter(f"{{*}}{name}"))
         declarations = "".join(
             f" xmlns{':' + prefix if prefix else ''}={quoteattr(address)}"
@@ -105,23 +108,16 @@ class LongList:
     def find(self, name: str, start: int | None = None) -> Iterator[re.Match[bytes]]:
         """The opening tags whose name fits this pattern, from the list's start or from an offset."""
         pattern = re.escape(self._prefix) + name.encode() + rb"(?=[\s/>])[^<>]*"
-        start = self.start if start is None else start
-        if self._has_only_tags:  # as every spreadsheet program writes it, and far quicker to search
-            return re.compile(b"<" + pattern).finditer(self.data, start, self.end)
-        return _real_tags(self.data, pattern, start, self.end)
-
-    def at_most(self, name: str) -> int:
-        """A quick ceiling on the number of tags of this name."""
-        return self.data.count(b"<" + self._prefix + name.encode(), self.start, self.end)
+        return _real_tags(self.data, pattern, self.start if start is None else start, self.end)
 
     def parse(self, start: int, end: int) -> Element:
-        """The children between two offsets, under a stand-in parent that declares their namespaces."""
+        """The children between two offsets, inside a temporary parent that declares their namespaces."""
         return self._parser.parse(self.data, (start, end), within=self._scope)
 
     def _locate(self, name: bytes) -> tuple[bytes, int, int]:
         """The list's namespace prefix, and where its children start and end."""
         data = self.data
-        self._parser.charge(data.count(b"<", 0, data.find(name)))  # before a slow search through them
+        self._parser.count_nodes(data.count(b"<", 0, data.find(name)))  # before a slow search through them
         opening = next(
             _real_tags(data, rb"((?:[\w.-]{1,64}:)?)%b(?=[\s/>])[^<>]*>" % name, 0, len(data)), None
         )
@@ -136,7 +132,7 @@ class LongList:
 
 
 def contents(parent: Element) -> bytes:
-    """The children of a stand-in parent, as text to put back in their list."""
+    """The XML inside a parent from `LazyList.parse`, to put back in its list."""
     text = etree.tostring(parent, encoding="utf-8")
     return text[text.index(b">") + 1 : text.rindex(b"<")]
 
@@ -152,5 +148,6 @@ def _attribute_pattern(name: str) -> re.Pattern[bytes]:
 
 
 def _real_tags(data: bytearray, pattern: bytes, start: int, end: int) -> Iterator[re.Match[bytes]]:
+    """The tags that fit a pattern, apart from any inside a comment or the like."""
     tags = re.compile(b"<(?:(%b)|%b)" % (pattern, _NOT_MARKUP), re.DOTALL)
     return filter(attrgetter("lastindex"), tags.finditer(data, start, end))

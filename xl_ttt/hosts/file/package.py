@@ -1,4 +1,4 @@
-"""The zip file: reading a part within limits, and writing a copy in which a few parts differ."""
+"""A workbook's zip file: reading a part within limits, and writing a copy in which a few parts differ."""
 
 import copy
 import math
@@ -11,14 +11,17 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from xl_ttt.hosts.file.formats import why_not_a_zip
-from xl_ttt.hosts.file.markup import Element, Parser, Unusable, as_utf8
+from xl_ttt.hosts.file.markup import Element, SafeParser, Unusable, as_utf8
 from xl_ttt.rules import quoted
 
 MAX_PART_MEGABYTES = 256
 _MAX_SCANNED_MEGABYTES = 16_384
 _BLOCK = 1 << 20
 _ENCRYPTED = 0x1
+_NOT_A_WORKBOOK = "is not an Excel workbook (.xlsx or .xlsm)"
+_SAVE_AS = "save it as .xlsx or .xlsm"
+_COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")  # the container of .xls files, and of encrypted ones
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
 
 class Relationship(NamedTuple):
@@ -28,16 +31,16 @@ class Relationship(NamedTuple):
 
 
 class Package:
-    """Part names ignore case, so here they are all in lower case."""
+    """The files in the zip, which Office calls parts. Their names ignore case, and are lower case here."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
         try:
             self._archive = zipfile.ZipFile(stream)
         except zipfile.BadZipFile:
-            raise Unusable(why_not_a_zip(stream)) from None
+            raise Unusable(_why_not_a_zip(stream)) from None
         self.members = {_part_name(member.filename): member for member in self._archive.infolist()}
-        self.parser = Parser()
+        self.parser = SafeParser()
         self._changed: dict[str, Iterable[bytes | memoryview]] = {}
         starts = sorted(member.header_offset for member in self._archive.infolist())
         self._ends = dict(pairwise([*starts, self._archive.start_dir]))
@@ -109,6 +112,18 @@ class Package:
             for link in self.tree(listing).iterfind("{*}Relationship")
         }
 
+    def workbook(self) -> tuple[str, Element]:
+        """The name and the tree of the main part. Any other kind of zip file is refused."""
+        parts = [link.part for link in self.relationships().values() if link.kind == "officeDocument"]
+        if parts and not parts[0].endswith(".bin"):
+            if etree.QName(root := self.tree(parts[0])).localname == "workbook":
+                return parts[0], root
+        elif "xl/workbook.bin" in self.members:
+            raise Unusable(f"is in the binary .xlsb format: {_SAVE_AS}")
+        elif "mimetype" in self.members and "content.xml" in self.members:
+            raise Unusable(f"is an OpenDocument file, such as .ods: {_SAVE_AS}")
+        raise Unusable(_NOT_A_WORKBOOK)
+
     def save(self, stream: BinaryIO) -> None:
         """Write every member in its order, and then the new ones."""
         replacements = {self.members[part]: pieces for part, pieces in self._changed.items()}
@@ -123,7 +138,10 @@ class Package:
     def _copy_member(
         self, archive: zipfile.ZipFile, stream: BinaryIO, member: zipfile.ZipInfo, end: int
     ) -> None:
-        """Copy a member still compressed. zipfile has no call for that, so we tell it what was added."""
+        """Copy a member still compressed, so that a data sheet costs a move almost nothing.
+
+        zipfile has no call for that, so this updates its directory by hand.
+        """
         moved = copy.copy(member)
         moved.header_offset = stream.tell()
         self._stream.seek(member.header_offset)
@@ -134,7 +152,7 @@ class Package:
 
 
 def listing_of(part: str) -> str:
-    """The part that lists another's links."""
+    """The name of the .rels part that lists this part's relationships."""
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
@@ -151,3 +169,18 @@ def _write_member(
 
 def _part_name(path: str) -> str:
     return posixpath.normpath(unquote(path).replace("\\", "/")).lstrip("/").lower()
+
+
+def _why_not_a_zip(stream: BinaryIO) -> str:
+    """What the file is instead, as a message for Unusable."""
+    stream.seek(0)
+    head = stream.read(_BLOCK)
+    if not head:
+        return "is empty"
+    if head.startswith(b"PK"):
+        return "is cut short or damaged: copy or download it again"
+    if not head.startswith(_COMPOUND_FILE):
+        return _NOT_A_WORKBOOK
+    if _ENCRYPTED_STREAM in head + stream.read():  # the list of streams may lie anywhere
+        return "is encrypted: remove its password in Excel, and save it"
+    return f"is in the old .xls format: {_SAVE_AS}"

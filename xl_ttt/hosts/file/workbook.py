@@ -1,10 +1,10 @@
-"""An open workbook file, as a host: its names, its sheets, and saving it."""
+"""FileHost: reading and writing the names and cells of a workbook file."""
 
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,11 +14,9 @@ from xl_ttt.cells.areas import Area, Cell, Write
 from xl_ttt.cells.host import DefinedName
 from xl_ttt.cells.references import area_of
 from xl_ttt.hosts.file.disk import reason_for, refuse_unless_file
-from xl_ttt.hosts.file.formats import NOT_A_WORKBOOK, why_no_workbook_part
-from xl_ttt.hosts.file.markup import Element, LongList, Unusable, child, is_true, sibling_tag
+from xl_ttt.hosts.file.markup import Element, LazyList, Unusable, child, is_true, sibling_tag
 from xl_ttt.hosts.file.package import Package
-from xl_ttt.hosts.file.strings import SharedStrings, unescaped
-from xl_ttt.hosts.file.styles import Styles
+from xl_ttt.hosts.file.shared_parts import SharedStrings, Styles, unescaped
 from xl_ttt.hosts.file.worksheet import Worksheet
 from xl_ttt.rules import Refusal, listed, quoted
 
@@ -51,9 +49,10 @@ class FileHost:
     def __init__(self, stream: BinaryIO, filename: str) -> None:
         self._filename = filename
         self._opened: dict[str, Worksheet] = {}
+        self._shared_string = cache(lambda index: self._shared_strings[index])
         with self.reading():
             self.package = Package(stream)
-            self.part, self.root = _workbook_part(self.package)
+            self.part, self.root = self.package.workbook()
             self.list_sheets()
 
     def list_sheets(self) -> None:
@@ -136,6 +135,7 @@ class FileHost:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
+        """Turn any sign of a damaged file into a Refusal that names the file."""
         try:
             yield
         except Refusal:
@@ -193,10 +193,7 @@ class FileHost:
     @cached_property
     def _shared_strings(self) -> SharedStrings:
         part = self._linked_part("sharedStrings") or "xl/sharedstrings.xml"
-        return SharedStrings(LongList(self.package.read(part), "sst", self.package.parser))
-
-    def _shared_string(self, index: int) -> str:
-        return self._shared_strings[index]
+        return SharedStrings(LazyList(self.package.read(part), "sst", self.package.parser))
 
     def check_editable(self) -> None:
         sharing = self.root.find("{*}fileSharing")
@@ -206,22 +203,13 @@ class FileHost:
             raise Unusable("is digitally signed, and any change would void the signature")
 
 
-def _workbook_part(package: Package) -> tuple[str, Element]:
-    parts = [link.part for link in package.relationships().values() if link.kind == "officeDocument"]
-    if not parts or parts[0].endswith(".bin"):
-        raise Unusable(why_no_workbook_part(package.members))
-    root = package.tree(parts[0])
-    if etree.QName(root).localname != "workbook":
-        raise Unusable(NOT_A_WORKBOOK)
-    return parts[0], root
-
-
 def link_id(element: Element) -> str:
+    """The element's r:id, whose namespace differs between Strict and ordinary files."""
     return next((str(value) for key, value in element.items() if str(key).endswith("}id")), "")
 
 
 def _mark_for_recalculation(root: Element) -> bool:
-    """Formulas that look at the board now have stale results. Say whether the mark was missing."""
+    """Ask Excel to recalculate on opening, since results are stale. Return whether that changed `root`."""
     calculation = child(root, "calcPr", after=(*_BEFORE_NAMES, "definedNames"))
     if is_true(calculation.get("fullCalcOnLoad")):
         return False

@@ -4,46 +4,33 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from xl_ttt.game.computer import Computer
-from xl_ttt.game.log import Game, Move
+from xl_ttt.game.log import Game
 from xl_ttt.game.settings import SETTINGS
 from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import count_of, sentence
 from xl_ttt.hosts.file.records import psq, sgf
 from xl_ttt.rules import EMPTY, RULES, Position, Refusal, Shape, opponent, quoted, read_player, read_rule
-from xl_ttt.rules.moves import read_move
+from xl_ttt.rules.notation import read_move
 from xl_ttt.sheet import names
 from xl_ttt.sheet.board import board_rows
 from xl_ttt.sheet.carry_over import Carried
 from xl_ttt.sheet.outcome import Outcome
 
-FORMATS = "a .psq or .sgf game, a workbook, or text with a board or a list of moves"
+KINDS_OF_FILE = "a .psq or .sgf game, a workbook, or text with a board or a list of moves"
 
 _MOST_BYTES = 5_000_000
+
+# Both modules have the functions games, rule_of, read, begin and extend.
+_FORMATS = {".psq": psq, ".sgf": sgf}
 
 T = TypeVar("T")
 
 
-class Format(NamedTuple):
-    games: Callable[[bytes], Sequence[Any]]
-    rule_of: Callable[[Any], str]
-    read: Callable[[Any, str], tuple[Position, list[int], str]]
-    """Under a rule: the start of a game, the squares played from it, and a sentence on any result."""
-    begin: Callable[[Position], bytes]
-    extend: Callable[[bytes, Shape, Sequence[Move], int], bytes]
-    """Adds moves to the game of this number, and their rule unless the file has it. Other bytes stay."""
-
-
-_FORMATS = {
-    ".psq": Format(psq.games, psq.rule_of, psq.read, psq.begin, psq.extend),
-    ".sgf": Format(sgf.games, sgf.rule_of, sgf.read, sgf.begin, sgf.extend),
-}
-
-
-class Record(NamedTuple):
-    """A game, and the file that it came from, whose names, comments and variations are worth keeping."""
+class GameRecord(NamedTuple):
+    """A game read from a file, with the file's bytes, so that saving keeps its comments and variations."""
 
     game: Game
     ending: str
@@ -55,16 +42,16 @@ class Record(NamedTuple):
     @classmethod
     def read(
         cls, path: Path, win_length: int | None = None, rule: str | None = None, number: int | None = None
-    ) -> "Record":
+    ) -> "GameRecord":
         read_rule(rule)  # so that the file is not blamed for a misspelt rule
         suffix = path.suffix.lower()
-        with reading(path) as data:
+        with reading_game_file(path) as data:
             chosen = chosen_game(_FORMATS[suffix].games(data), number)
             own = _FORMATS[suffix].rule_of(chosen)
             if rule is None and own not in RULES:
                 raise Refusal(f"Its rule is {quoted(own)}, which is not played here: --rule picks another.")
             start, squares, result = _FORMATS[suffix].read(chosen, rule or own)
-            game, ending = replayed(Position.read(start, win_length=win_length), squares)
+            game, ending = replay(Position.read(start, win_length=win_length), squares)
         return cls(game, ending or ("" if game.position.finished else result), suffix, data, number or 1)
 
     @property
@@ -80,7 +67,7 @@ class Record(NamedTuple):
     def play(
         self, square: int | str | None, player: str | None, progress: Callable[[int, int], None] | None
     ) -> tuple[Game, Outcome]:
-        """A record has no settings, so the usual computer plays whichever side is to move after `square`."""
+        """Play `square`, if given, then the computer's move. A record has no settings, so defaults hold."""
         game, side = self.game, None if player is None else read_player(player)
         if self.ending or game.position.finished:
             return game, Outcome(self.ending or sentence(game.position.state), position=game.position)
@@ -103,12 +90,12 @@ class Record(NamedTuple):
             move=thought and thought.square,
         )
 
-    def continued(self, game: Game, path: Path) -> bytes:
-        """The file to save as `path`, once this game has gone on to become `game`."""
+    def with_new_moves(self, game: Game, path: Path) -> bytes:
+        """The bytes to save as `path`: this file, with the moves that `game` adds to its game."""
         if path.suffix.lower() != self.suffix:
-            return written(game, path)
+            return new_record(game, path)
         moves = game.log[len(self.game.log) :]
-        return _FORMATS[self.suffix].extend(self.data, game.position.shape, moves, self.number)
+        return bytes(_FORMATS[self.suffix].extend(self.data, game.position.shape, moves, self.number))
 
 
 def is_record(path: Path) -> bool:
@@ -124,8 +111,8 @@ def chosen_game(games: Sequence[T], number: int | None) -> T:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[bytes]:
-    """Gives a file's bytes, and names the file in any refusal of them."""
+def reading_game_file(path: Path) -> Iterator[bytes]:
+    """Yield a game file's bytes, and put the file's name in any Refusal that the block raises."""
     try:
         with path.open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
@@ -133,16 +120,16 @@ def reading(path: Path) -> Iterator[bytes]:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
     try:
         if len(data) > _MOST_BYTES:
-            raise Refusal(f"At over {_MOST_BYTES // 10**6} MB it is too large to be {FORMATS}.")
+            raise Refusal(f"At over {_MOST_BYTES // 10**6} MB it is too large to be {KINDS_OF_FILE}.")
         if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-            raise Refusal(f"It is UTF-16, so if it is {FORMATS}, save it as UTF-8.")
+            raise Refusal(f"It is UTF-16, so if it is {KINDS_OF_FILE}, save it as UTF-8.")
         yield data
     except Refusal as refusal:
         raise Refusal(f"Cannot read {path.name}: {refusal.clause}") from None
 
 
 def game_of(start: Position, squares: Sequence[int]) -> Game:
-    """The side to move in the end is the human's, as it is in a link."""
+    """Play the squares into a log, taking the side that is to move at the end for the human's."""
     human = start.play_all(squares).player
     game = Game.set_up(start)
     for square in squares:
@@ -150,8 +137,8 @@ def game_of(start: Position, squares: Sequence[int]) -> Game:
     return game
 
 
-def replayed(start: Position, squares: Sequence[int], *, is_typed: bool = False) -> tuple[Game, str]:
-    """The legal moves, and a sentence on the last move if it lost the game by breaking the rule.
+def replay(start: Position, squares: Sequence[int], *, is_typed: bool = False) -> tuple[Game, str]:
+    """Return the game, and a sentence if its last move was illegal: that move loses, and is left out.
 
     In a list that was typed, a square that is taken twice is more likely a slip of the pen, and is refused.
     """
@@ -176,9 +163,9 @@ def _how_lost(position: Position, square: int, is_typed: bool) -> str:
     return f"by playing {shape.label(square)}, which was already taken." if is_taken and not is_typed else ""
 
 
-def written(game: Game, path: Path) -> bytes:
-    """A new file, in the format that `path` names."""
+def new_record(game: Game, path: Path) -> bytes:
+    """The bytes of a new file that holds the game, in the format of `path`'s extension."""
     if not is_record(path):
         raise Refusal(f"A game is written as .psq or .sgf, and {path.name} is neither.")
     start, kind = game.start, _FORMATS[path.suffix.lower()]
-    return kind.extend(kind.begin(start.position), game.position.shape, game.log[len(start.log) :], 1)
+    return bytes(kind.extend(kind.begin(start.position), game.position.shape, game.log[len(start.log) :]))

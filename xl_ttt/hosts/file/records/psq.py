@@ -36,6 +36,7 @@ def rule_of(data: bytes) -> str:
 
 
 def read(data: bytes, rule: str) -> tuple[Position, list[int], str]:
+    """The start of the game, the squares played from it, and a sentence on any recorded result."""
     lines = [(number, line) for number, line in enumerate(data.splitlines(), 1) if line.strip(_BLANKS)]
     header = _HEADER.match(lines.pop(0)[1]) if lines else None
     if not header:
@@ -58,6 +59,7 @@ def read(data: bytes, rule: str) -> tuple[Position, list[int], str]:
 
 
 def begin(start: Position) -> bytes:
+    """A new file that holds a starting position."""
     shape = start.shape
     _check_shape(shape)
     moves = Game.set_up(start).log  # the format has only moves, so marks that were set up are given an order
@@ -75,6 +77,7 @@ def begin(start: Position) -> bytes:
 
 
 def extend(data: bytes, shape: Shape, moves: Sequence[Move], number: int = 1) -> bytes:
+    """Add moves to the file, and the rule if that differs. Every other byte stays."""
     _check_shape(shape)
     if rule_of(data) != shape.rule:  # -1 is Piskvork's code for what is not known
         data = _inserted(data, len(data.splitlines()), [f"-1,{shape.rule.title()}"])

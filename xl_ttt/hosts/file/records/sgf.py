@@ -52,6 +52,7 @@ def rule_of(nodes: list[Node]) -> str:
 
 
 def read(nodes: list[Node], rule: str) -> tuple[Position, list[int], str]:
+    """The start of the game, the squares played from it, and a sentence on any recorded result."""
     if any(_SWALLOWED_MOVE.search(value) for node in nodes for values in node.values() for value in values):
         raise Refusal("A comment runs into the next move, so name the file's encoding in it, as in CA[Big5].")
     _check_game(nodes[0])
@@ -81,6 +82,7 @@ def read(nodes: list[Node], rule: str) -> tuple[Position, list[int], str]:
 
 
 def begin(start: Position) -> bytes:
+    """A new file that holds a starting position."""
     shape = start.shape
     size = f"{shape.columns}" if shape.rows == shape.columns else f"{shape.columns}:{shape.rows}"
     root = f";FF[4]GM[4]SZ[{size}]"
@@ -93,7 +95,7 @@ def begin(start: Position) -> bytes:
 
 
 def extend(data: bytes, shape: Shape, moves: Sequence[Move], number: int = 1) -> bytes:
-    """sgfmill would write the games anew and drop the text around them, so the moves are spliced in."""
+    """Splice moves, and the rule if that differs, into a game. sgfmill would rewrite the whole file."""
     charset = _charset(data)
     text = data.decode(charset, "surrogateescape").encode("ascii", "replace").replace(*_FIFTH_MOVES)
     start = 0
@@ -132,7 +134,7 @@ def _ending(nodes: list[Node]) -> str:
 
 
 def _charset(data: bytes) -> str:
-    """What CA names, if that is an encoding in which CA itself could be read."""
+    """The encoding that the CA property names, or UTF-8 if that is unknown or does not extend ASCII."""
     with suppress(LookupError, ValueError):
         if (named := _CHARSET.search(data)) and named[0].decode(named[1].decode()) == named[0].decode():
             return named[1].decode()
@@ -140,7 +142,7 @@ def _charset(data: bytes) -> str:
 
 
 def _check_game(root: Node) -> None:
-    """Five in a row is often saved by a Go editor as game 1, and by renju programs as game 5."""
+    """Refuse other games. Go editors save five in a row as game 1, and renju programs as game 5."""
     game, rule = _text(root, "GM"), _text(root, "RU")
     if game not in ("", "1", "4", "5"):
         raise Refusal("It is a record of another game, not of five in a row.")
