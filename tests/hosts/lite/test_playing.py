@@ -139,7 +139,7 @@ def test_a_search_ends_before_office_would_restart_the_add_in_and_says_so(tmp_pa
     path = write_book(
         tmp_path / "own.xlsx", names=names, change=lambda _, sheet: sheet.write("M2", 1_000_000)
     )
-    lite = Lite(path, pasted=with_patch("button.MOST_SECONDS", 0.05))
+    lite = Lite(path, pasted=with_patch("MOST_SECONDS", 0.05))
     lite.run("Patched")
     assert "stopped at this program's limit" in status_of(lite)
 
@@ -155,7 +155,7 @@ def test_a_review_pauses_for_office_shows_its_progress_and_is_the_one_given_else
             sheet.write_row(row, 12, move)
 
     path = write_book(tmp_path / "own.xlsx", game.position.text, names, change=write_log)
-    reply = Lite(path, pasted=with_patch("pace._SECONDS_BETWEEN_PAUSES", 0)).run("Patched")
+    reply = Lite(path, pasted=with_patch("_SECONDS_BETWEEN_PAUSES", 0)).run("Patched")
     assert len(set(re.findall(r"Reviewing the game: \d+%", str(reply.batches)))) > 1
     assert read(path, "G2") == [review(game).text]
     assert "eviewing" not in read(path, "G1")[0]
@@ -205,7 +205,7 @@ def test_text_like_a_date_beside_the_board_is_no_obstacle(tmp_path):
 def test_a_fault_of_ours_gives_advice_that_needs_no_terminal(tmp_path):
     lite = Lite(
         write_book(tmp_path / "own.xlsx"),
-        pasted=with_patch("button.perform", "Mock(side_effect=ZeroDivisionError)"),
+        pasted=with_patch("perform", "Mock(side_effect=ZeroDivisionError)"),
     )
     lite.run("Patched")
     assert re.fullmatch(r"xl_ttt failed \(ZeroDivisionError.*restart xlwings Lite.*", status_of(lite))

@@ -1,20 +1,28 @@
-"""A workbook behind Office.js. Each read must be awaited and an action cannot wait, so cells come first."""
+"""A workbook in xlwings Lite, read through Office.js.
 
+Each read must be awaited, which an action cannot do, so its cells are fetched before it runs.
+"""
+
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from xl_ttt.cells.areas import Area
+from xl_ttt.cells.areas import DATE, Area, Value, error_value
 from xl_ttt.cells.snapshot import Snapshot, Unfetched
-from xl_ttt.hosts.lite.values import as_value
 from xl_ttt.hosts.open_book import blocks_for, define, entries, is_formula, names_in
+from xl_ttt.sheet.functions import Argument
 from xl_ttt.sheet.outcome import Outcome
 
 if TYPE_CHECKING:
     import xlwings as xw
 
+# Office.js gives errors and dates as text.
+_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
+_DATE = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
+
 
 class UnfetchedMerges(Unfetched):
-    """An action asks whether these cells are merged, which takes a call of its own."""
+    """Raised when an action asks whether cells are merged, and that has not been fetched."""
 
 
 class LiteHost(Snapshot):
@@ -35,7 +43,16 @@ class LiteHost(Snapshot):
     async def fetch(self, areas: list[Area]) -> None:
         self.fetched += areas
         for block in blocks_for(areas):
-            await self._fetch_block(block)
+            # xlwings' converter would make None of #N/A, and raises on some text that looks like a date.
+            cells = self.range(block).options("raw", ndim=2)
+            values, formulas = await cells.get_value(), await cells.get_formula()
+            self.fill(block, [[as_value(raw) for raw in row] for row in values])
+            self.formulas += [
+                block.cell(down, across)
+                for down, row in enumerate(formulas)
+                for across, formula in enumerate(row)
+                if is_formula(formula, values[down][across])
+            ]
 
     async def fetch_merges(self, areas: Iterable[Area]) -> None:
         for area in areas:
@@ -51,14 +68,12 @@ class LiteHost(Snapshot):
     def range(self, area: Area) -> "xw.Range":
         return self._book.sheets[area.sheet].range(area.address)
 
-    async def _fetch_block(self, block: Area) -> None:
-        # xlwings' converter would make None of #N/A, and raises on some text that looks like a date.
-        cells = self.range(block).options("raw", ndim=2)
-        values, formulas = await cells.get_value(), await cells.get_formula()
-        self.fill(block, [[as_value(raw) for raw in row] for row in values])
-        self.formulas += [
-            block.cell(down, across)
-            for down, row in enumerate(formulas)
-            for across, formula in enumerate(row)
-            if is_formula(formula, values[down][across])
-        ]
+
+def as_value(raw: object) -> Value:
+    if isinstance(raw, str):
+        return error_value(raw) if _ERROR.fullmatch(raw) else DATE if _DATE.fullmatch(raw) else raw or None
+    return raw if isinstance(raw, bool | int | float) else None
+
+
+def as_argument(rows: list[list[object]] | None) -> Argument:
+    return None if rows is None else [[as_value(raw) for raw in row] for row in rows]
