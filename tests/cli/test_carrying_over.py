@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 from tests.cli.running import refusal, xl_ttt
+from tests.hosts.file.books import write_cells
 from xl_ttt.cells.areas import Write
-from xl_ttt.hosts.file import open_workbook, play_in_file, write_cells
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import open_workbook, play_in_file, read_saved_game
 from xl_ttt.rules import shape_of
 from xl_ttt.sheet.carry_over import carry_over
 from xl_ttt.sheet.scope import Scope, game_sheets
@@ -72,7 +72,7 @@ def test_a_users_games_get_sheets_whatever_they_are_called(tmp_path):
 def test_a_game_file_keeps_its_rule(tmp_path):
     (tmp_path / "game.sgf").write_text("(;FF[4]GM[4]SZ[9]RU[Renju];B[ee];W[ef])")
     assert "renju" in xl_ttt("new", tmp_path / "new.xlsm", "--from", tmp_path / "game.sgf").stdout
-    assert read_game(tmp_path / "new.xlsm").position.shape == shape_of(9, rule="renju")
+    assert read_saved_game(tmp_path / "new.xlsm").position.shape == shape_of(9, rule="renju")
 
 
 @pytest.mark.parametrize(("option", "value"), [("--rule", "renju"), ("--game", 2)])

@@ -7,7 +7,7 @@ import pytest
 from tests.cli.running import refusal, xl_ttt
 from tests.hosts.books import write_book
 from xl_ttt.builder.lite.addin import read_settings
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import read_saved_game
 from xl_ttt.rules import Shape
 
 
@@ -25,7 +25,7 @@ def test_a_game_is_played_in_a_new_workbook(tmp_path):
     assert book.read_bytes() == saved
 
     xl_ttt("new", book, "--force", "--size", "6x7", "--win-length", 4)
-    assert read_game(book).position.shape == Shape.of(6, 7, 4)
+    assert read_saved_game(book).position.shape == Shape.of(6, 7, 4)
 
 
 @pytest.mark.parametrize("force", [[], ["--force"]])

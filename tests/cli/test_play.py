@@ -13,7 +13,7 @@ from tests.setup.own_books import crlf, write_original
 from tests.setup.test_add_macros import signed
 from xl_ttt.builder.config import config_rows
 from xl_ttt.builder.project import modules
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import read_saved_game
 from xl_ttt.setup.calc.trust import trust
 from xl_ttt.setup.config_sheet import read_settings
 from xl_ttt.setup.editing.draft import editing
@@ -24,7 +24,7 @@ SCREEN = {"DISPLAY": ":none"}  # only the stand-in programs ever see it
 
 
 def marks_in(book):
-    return read_game(Path(book)).position.marks.replace(".", "")
+    return read_saved_game(Path(book)).position.marks.replace(".", "")
 
 
 def test_a_missing_workbook_is_written_and_played_in(xl_ttt):
@@ -50,7 +50,7 @@ def test_a_portable_workbook_stays_as_it_is_and_the_game_goes_on_in_one_copy(
 ):
     assert "Copied it to shared-mine.xlsm" in xl_ttt("play", portable).text
     copy = Path("shared-mine.xlsm")
-    xl_ttt("move", copy, "--square", read_game(copy).position.marks.index(".") + 1)
+    xl_ttt("move", copy, "--square", read_saved_game(copy).position.marks.index(".") + 1)
     assert "goes on in your copy" in xl_ttt("play", portable).text
     assert sorted(marks_in(copy)) == ["O", "X", "X"]
     assert read_settings(copy)["INTERPRETER_MAC"] == sys.executable
@@ -62,7 +62,7 @@ def test_a_workbook_from_another_computer_gets_this_python_and_keeps_its_game(xl
     set_interpreter(portable, "/gone/python", key)
     enter(portable, "Grid", [["X", "X", None], ["O", "O", None], [None] * 3])
     assert f"{portable} now starts {sys.executable}" in xl_ttt("play", portable).text
-    assert read_game(portable).position.text == "XXX/OO./..."
+    assert read_saved_game(portable).position.text == "XXX/OO./..."
 
 
 def test_after_a_finished_game_it_gives_a_command_for_another(xl_ttt, book):
@@ -190,7 +190,7 @@ def test_an_earlier_releases_modules_are_upgraded_and_stay_allowed(xl_ttt, prete
     assert ("Upgraded the xl_ttt modules" in text, "Macros stay off" in text) == (True, False)
     assert read_modules(released) == read_modules(FIRST_RELEASE) | modules()
     assert read_settings(released) == dict(config_rows(sys.executable))
-    assert read_game(released).position.text == "O../.X./..."
+    assert read_saved_game(released).position.text == "O../.X./..."
     assert xl_ttt("play", released).text.startswith("Opening")
 
 
@@ -248,7 +248,7 @@ def test_a_workbook_that_is_open_in_another_libreoffice_must_be_closed_first(xl_
 def test_a_size_has_a_workbook_of_its_own(xl_ttt, book, own_bytes):
     assert "Wrote game_4x5.xlsm" in xl_ttt("play", "--size", "4x5").text
     assert "It is your turn" in xl_ttt("play", "--size", "4x5").text
-    assert read_game(Path("game_4x5.xlsm")).position.shape.columns == 5
+    assert read_saved_game(Path("game_4x5.xlsm")).position.shape.columns == 5
     assert "has a 3x3 board" in xl_ttt("play", book, "--size", 9).refusal
     assert "3 to 20" in xl_ttt("play", "--size", 21).refusal
     assert book.read_bytes() == own_bytes
@@ -267,7 +267,7 @@ def test_a_rule_has_a_workbook_of_its_own_which_is_opened_again(
 ):
     pretend(variables=SCREEN, libreoffice=program("soffice"))
     assert f"Wrote {name}" in xl_ttt("play", *options.split()).text
-    shape = read_game(Path(name)).position.shape
+    shape = read_saved_game(Path(name)).position.shape
     assert (shape.rule, *shape) == game
     assert f"Opening {name}" in xl_ttt("play", *options.split()).text
 
@@ -275,7 +275,7 @@ def test_a_rule_has_a_workbook_of_its_own_which_is_opened_again(
 def test_gravity_starts_four_in_a_row_at_the_prompt(xl_ttt, monkeypatch):
     monkeypatch.setattr(sys, "stdin", Keyboard("1\nquit\n"))
     assert "column" in xl_ttt("play", "--rule", "gravity").text
-    position = read_game(Path("gravity_6x7.xlsm")).position
+    position = read_saved_game(Path("gravity_6x7.xlsm")).position
     assert (tuple(position.shape), position.rows[-1][0], position.marks.count("X")) == ((6, 7, 4), "O", 1)
 
 
@@ -289,7 +289,7 @@ def test_a_rule_picks_the_sheet_that_plays_it(xl_ttt, soffice, book, own_bytes):
 def test_with_a_terminal_and_no_screen_the_whole_game_is_at_the_prompt(xl_ttt, book, monkeypatch):
     monkeypatch.setattr(sys, "stdin", Keyboard("1\nquit\n"))
     assert "The game is saved" in xl_ttt("play").text
-    assert read_game(book).position.text == "O../.X./..."
+    assert read_saved_game(book).position.text == "O../.X./..."
 
 
 def test_a_lite_workbook_gets_no_macros_and_is_not_given_to_calc(xl_ttt, soffice):

@@ -14,7 +14,7 @@ from tests.hosts.books import write_book
 from xl_ttt.builder.workbook import build
 from xl_ttt.cli.prompt import play_at_prompt
 from xl_ttt.game.review import review
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import read_saved_game
 from xl_ttt.rules import Position, Shape, shape_of
 from xl_ttt.setup.interpreter import interpreter
 
@@ -77,17 +77,17 @@ def test_a_whole_game_is_played_and_each_turn_is_saved(tmp_path):
         assert "already taken by X" in terminal.type("5\n")
         assert '"pass" is not a square' in terminal.type("pass\n")
         assert "Hint for O" in terminal.type("hint\n")
-        assert read_game(book).position.text == "O../.X./..."
+        assert read_saved_game(book).position.text == "O../.X./..."
         terminal.type("undo\n")
-        assert read_game(book).position.text == ".../.../..."
+        assert read_saved_game(book).position.text == ".../.../..."
 
         shown = terminal.type("\n")
-        while not (position := read_game(book).position).finished:
+        while not (position := read_saved_game(book).position).finished:
             shown = terminal.type(f"{position.empty_squares[0]}\n", until="or quit")
         assert "Type new, undo or quit" in shown
-        assert review(read_game(book).game).text.split(". ")[0] in shown
+        assert review(read_saved_game(book).game).text.split(". ")[0] in shown
         terminal.type("NEW\n")
-        assert read_game(book).position.text == ".../.../..."
+        assert read_saved_game(book).position.text == ".../.../..."
         terminal.type("quit\n", until="The game is saved")
 
 
@@ -96,7 +96,7 @@ def test_the_computer_takes_its_turn_and_the_end_of_input_keeps_the_game(tmp_pat
     monkeypatch.setattr(sys, "stdin", StringIO())
     play_at_prompt(book)
     assert "X played square 5" in capsys.readouterr().out
-    assert read_game(book).position.text == "O../.X./..."
+    assert read_saved_game(book).position.text == "O../.X./..."
 
 
 def test_under_gravity_a_column_is_played_by_its_number(tmp_path, monkeypatch, capsys):
@@ -108,7 +108,7 @@ def test_under_gravity_a_column_is_played_by_its_number(tmp_path, monkeypatch, c
     shown = capsys.readouterr().out
     for words in ("Your column", 'no column "8"', "Column   Win rate", "Hint for X: play column"):
         assert words in shown
-    assert [move.square for move in read_game(book).game.log if move.by == "you"] == [37]
+    assert [move.square for move in read_saved_game(book).game.log if move.by == "you"] == [37]
 
 
 def test_ctrl_c_while_the_computer_thinks_keeps_the_players_move(tmp_path):
@@ -118,4 +118,4 @@ def test_ctrl_c_while_the_computer_thinks_keeps_the_players_move(tmp_path):
         terminal.type("h8\n", until="Searching")
         terminal.process.send_signal(signal.SIGINT)
         terminal.until("The game is saved")
-    assert read_game(book).position == Position.read("h8")
+    assert read_saved_game(book).position == Position.read("h8")

@@ -59,7 +59,7 @@ def test_two_sides_may_be_parted_by_a_space(start):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 def test_pbrain_stays_within_max_memory():
     marks = "\n".join(board("7,7 5,9", "8,6 10,10"))
-    program = "from xl_ttt.cli.pbrain import pbrain; pbrain()"
+    program = "from xl_ttt.cli.main import pbrain; pbrain()"
     with Popen([sys.executable, "-c", program, "mcts:15000"], stdin=PIPE, stdout=PIPE, text=True) as brain:
         print(f"INFO max_memory 70000000\nSTART 20\n{marks}", file=brain.stdin, flush=True)
         assert re.fullmatch(r"OK\n\d+,\d+\n", brain.stdout.readline() + brain.stdout.readline())

@@ -1,1 +1,1 @@
-"""The xl-ttt command."""
+"""The xl-ttt command. Slow imports stand inside the functions that need them, so the others start fast."""

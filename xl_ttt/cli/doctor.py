@@ -44,7 +44,6 @@ def doctor(
 
 
 def _findings(book: Path | None, sheet: str | None, live_seconds: int | None) -> Iterator[Finding]:
-    # These are slow to import, so only the command that needs them does.
     from xl_ttt.doctor.book_checks import check_book
     from xl_ttt.doctor.machine_checks import check_machine
     from xl_ttt.doctor.xlwings_checks import check_xlwings

@@ -6,19 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from xl_ttt.cli.add import add
-from xl_ttt.cli.analyse import analyse
-from xl_ttt.cli.brain import brain
 from xl_ttt.cli.doctor import doctor
-from xl_ttt.cli.engine import engine
-from xl_ttt.cli.export import export
-from xl_ttt.cli.match import match
-from xl_ttt.cli.move import move
-from xl_ttt.cli.new import new
+from xl_ttt.cli.engines import brain, engine, match
+from xl_ttt.cli.games import analyse, export, move, review
 from xl_ttt.cli.play import play
-from xl_ttt.cli.review import review
-from xl_ttt.cli.vba import vba
 from xl_ttt.cli.web import web
+from xl_ttt.cli.workbooks import add, new, vba
 from xl_ttt.rules import Refusal
 
 app = typer.Typer(
@@ -57,3 +50,9 @@ def main() -> None:
     except typer.Abort:
         problem = "Stopped, since the question got no answer."
     sys.exit(" ".join(problem.splitlines()))
+
+
+def pbrain() -> None:
+    """Run `xl-ttt brain` as pbrain-xl-ttt, since Piskvork loads only programs with such a name."""
+    sys.argv.insert(1, "brain")
+    main()

@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, confirm, echo
 
-from xl_ttt.cli.printing import progress_bar, show_outcome
 from xl_ttt.cli.sources import Rule, WinLength
-from xl_ttt.rules import TIC_TAC_TOE, Refusal, Shape, quoted, shape_of
-from xl_ttt.sheet.outcome import Outcome
+from xl_ttt.rules import Refusal, Shape, quoted, shape_of
 
 if TYPE_CHECKING:
     from xl_ttt.setup.machine import Machine
@@ -43,8 +41,8 @@ def play(
     win_length: WinLength = None,
 ) -> None:
     """Set everything up and open the game."""
-    # These are slow to import, so only the command that needs them does.
     from xl_ttt.builder.lite import HOW_TO_START
+    from xl_ttt.cli.prompt import play_without_spreadsheet
     from xl_ttt.doctor.book_checks import check_download
     from xl_ttt.doctor.machine_checks import check_folders
     from xl_ttt.setup.addin import prepare_excel
@@ -74,7 +72,7 @@ def play(
         if is_ods(book):
             raise Refusal(f"Only LibreOffice Calc can open {book}, and it needs a screen.")
         echo(f"{'xlwings Lite needs Excel' if lite else why_not}, so the game is played in the file.")
-        _play_in_file(book, sheet)
+        play_without_spreadsheet(book, sheet)
         return
     echo(f"Opening {book} in {machine.spreadsheet_program}.")
     if sheet:
@@ -89,21 +87,21 @@ def play(
 
 def _usual_name(shape: Shape) -> Path:
     """Each kind of game has a workbook of its own, so that asking for one never ends another."""
-    if shape == TIC_TAC_TOE:
-        return Path("tic_tac_toe.xlsm")
     kind = "game" if shape.rule == Shape.rule else shape.rule
+    if kind == "game" and shape.is_tiny:
+        return Path("tic_tac_toe.xlsm")
     line = "" if shape == shape.of(shape.rows, shape.columns) else f"_line{shape.win_length}"
     return Path(f"{kind}_{shape.rows}x{shape.columns}{line}.xlsm")
 
 
 def _sheet_with(book: Path, sheet: str | None, asked: list[str]) -> str | None:
-    """The first sheet whose game has all that was asked for. A workbook's only game needs no name."""
-    from xl_ttt.hosts.file.saved_game import read_game
+    """The first sheet whose game has the size, win length and rule asked for. A lone game needs no sheet."""
+    from xl_ttt.hosts.file import read_saved_game
     from xl_ttt.setup.game_file import sheets_to_play
 
     sheets, offered = sheets_to_play(book, sheet), []
     for each in sheets:
-        traits = _traits(read_game(book, each).position.shape)
+        traits = _traits(read_saved_game(book, each).position.shape)
         if set(asked) <= set(traits):
             return each if len(sheets) > 1 else sheet
         offered.append(", ".join(traits))
@@ -139,40 +137,5 @@ def _trusts(book: Path, machine: "Machine", answer: bool | None) -> bool:
 
 
 def _agrees(answer: bool | None, default: bool | None, question: str) -> bool:
-    """An `answer` that was given as an option saves the question. With nobody to ask, it is no."""
+    """The `answer` from the command line, or else the user's reply. With no terminal to ask on, it is no."""
     return sys.stdin.isatty() and confirm(question, default=default) if answer is None else answer
-
-
-def _play_in_file(book: Path, sheet: str | None) -> None:
-    from xl_ttt.cli.prompt import play_at_prompt
-    from xl_ttt.hosts.file import play_in_file
-    from xl_ttt.hosts.file.saved_game import read_game
-    from xl_ttt.setup.machine import command_line
-
-    if sys.stdin.isatty():
-        play_at_prompt(book, sheet)
-        return
-    game = read_game(book, sheet)
-    if game.humans_turn:
-        outcome = Outcome(f"It is your turn, as {game.position.player}.", position=game.position)
-    else:
-        with progress_bar() as report:
-            outcome = play_in_file(book, sheet=sheet, progress=report)
-    show_outcome(outcome)
-
-    game = read_game(book, sheet)
-    move = command_line("xl-ttt", "move", book, *(["--sheet", sheet] if sheet else []))
-    if game.position.finished:
-        echo(f"For another game, give a new name: {command_line('xl-ttt', 'play', _unused_name(book))}")
-    elif game.humans_turn:
-        echo(f"To play {game.position.shape.move_noun} N: {move} --square N")
-    else:
-        echo(f"For the next move: {move}")
-    echo("To play in a browser instead: xl-ttt web")
-
-
-def _unused_name(book: Path) -> Path:
-    number = 2
-    while (name := book.with_name(f"game{number}.xlsm")).exists():
-        number += 1
-    return name

@@ -1,6 +1,8 @@
-"""A whole game at a prompt. Each step presses one of the workbook's buttons, so each is saved at once."""
+"""Playing in the terminal. Each step presses one of the workbook's buttons, so each is saved at once."""
 
+import sys
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from typer import echo
@@ -8,10 +10,10 @@ from typer import echo
 from xl_ttt.cli.printing import progress_bar, show_outcome, show_review
 from xl_ttt.game.review import review
 from xl_ttt.game.wording import sentence
-from xl_ttt.hosts.file import play_in_file
-from xl_ttt.hosts.file.saved_game import SavedGame, read_game
+from xl_ttt.hosts.file import SavedGame, play_in_file, read_saved_game
 from xl_ttt.rules import EMPTY, Refusal, quoted
 from xl_ttt.rules.marks import visible
+from xl_ttt.setup.machine import command_line
 from xl_ttt.sheet.outcome import Outcome
 
 # Any start of a word will do: "h" is a hint, and "h8" a square.
@@ -19,11 +21,40 @@ _ACTIONS = {"undo": "undo", "hint": "hint", "newgame": "new_game", "quit": "quit
 _COMMANDS = "undo, hint, new or quit"
 
 
+def play_without_spreadsheet(book: Path, sheet: str | None) -> None:
+    """Play at a prompt. With no terminal, make any move that is due and print the next command."""
+    if sys.stdin.isatty():
+        play_at_prompt(book, sheet)
+        return
+    game = read_saved_game(book, sheet)
+    if game.humans_turn:
+        outcome = Outcome(f"It is your turn, as {game.position.player}.", position=game.position)
+    else:
+        with progress_bar() as report:
+            outcome = play_in_file(book, sheet=sheet, progress=report)
+    show_outcome(outcome)
+
+    game = read_saved_game(book, sheet)
+    move = command_line("xl-ttt", "move", book, *(["--sheet", sheet] if sheet else []))
+    if game.position.finished:
+        echo(f"For another game, give a new name: {command_line('xl-ttt', 'play', _unused_name(book))}")
+    elif game.humans_turn:
+        echo(f"To play {game.position.shape.move_noun} N: {move} --square N")
+    else:
+        echo(f"For the next move: {move}")
+    echo("To play in a browser instead: xl-ttt web")
+
+
+def _unused_name(book: Path) -> Path:
+    names = (book.with_name(f"game{number}.xlsm") for number in count(2))
+    return next(name for name in names if not name.exists())
+
+
 def play_at_prompt(book: Path, sheet: str | None = None) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401  # gives input() its arrow keys, where there is one
 
-    saved = read_game(book, sheet)
+    saved = read_saved_game(book, sheet)
     try:
         _show_start(saved)
         if not (saved.humans_turn or saved.position.finished or _is_new(saved)):
@@ -37,7 +68,7 @@ def play_at_prompt(book: Path, sheet: str | None = None) -> None:
 
 def _answer(book: Path, sheet: str | None) -> bool:
     """Ask for one command and obey it. False if it is to quit."""
-    saved = read_game(book, sheet)
+    saved = read_saved_game(book, sheet)
     typed = input(_question(saved))
     word = visible(typed).lower()
     action = next((action for name, action in _ACTIONS.items() if word and name.startswith(word)), None)
@@ -80,14 +111,14 @@ def _step(book: Path, sheet: str | None, action: str, square: str | None = None)
             if outcome.unfinished:
                 outcome = play_in_file(book, sheet=sheet, progress=report)
     except Refusal as refusal:
-        echo(_for_keys(str(refusal)))
+        echo(_for_prompt(str(refusal)))
         return
-    if _is_new(saved := read_game(book, sheet)) and action != "hint":
+    if _is_new(saved := read_saved_game(book, sheet)) and action != "hint":
         _show_start(saved)
     else:
         analysis = outcome.analysis if action == "hint" else None  # a move's figures would give the game away
         marked = analysis.move if analysis else outcome.move
-        show_outcome(outcome._replace(status=_for_keys(outcome.status), analysis=analysis, move=marked))
+        show_outcome(outcome._replace(status=_for_prompt(outcome.status), analysis=analysis, move=marked))
         _show_any_review(saved)
 
 
@@ -118,5 +149,5 @@ def _is_new(saved: SavedGame) -> bool:
     return not saved.position.marks.strip(EMPTY)
 
 
-def _for_keys(status: str) -> str:
+def _for_prompt(status: str) -> str:
     return status.replace("press Make Move", "press Enter")

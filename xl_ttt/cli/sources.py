@@ -1,4 +1,4 @@
-"""The game that an argument names: board text, a list of moves, a game record or a workbook."""
+"""The options that commands share, and reading a game from text, a game record or a workbook."""
 
 import re
 from os.path import isfile
@@ -10,8 +10,7 @@ from typer import Option
 from xl_ttt.game.log import Game
 from xl_ttt.game.wording import count_of
 from xl_ttt.rules import RULES, Position, Refusal, Shape, shape_of
-from xl_ttt.rules.boards import read_board
-from xl_ttt.rules.moves import MOST_CHARACTERS, read_game_text
+from xl_ttt.rules.notation import MOST_CHARACTERS, read_board, read_game_text
 
 SOURCE_HELP = "A board such as XO./.X./..., moves such as h8i9j10, a .psq or .sgf game, or a workbook."
 
@@ -24,31 +23,31 @@ Sheet = Annotated[str | None, Option(help="The sheet to use, where several have 
 Rule = Annotated[
     str | None, Option(help=f"One of {', '.join(RULES)}.", show_default="the file's own, or freestyle")
 ]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 GameNumber = Annotated[
     int | None, Option("--game", metavar="N", help="The game to use, where a file has several.")
 ]
 
 
-class Source(NamedTuple):
+class GameSource(NamedTuple):
     game: Game
     ending: str = ""
     """A sentence on a resignation or the like, or on an illegal last move, before which `game` stops."""
     lost_order: str = ""
-    """A sentence on a workbook's log that the game has outgrown."""
+    """A sentence that says so if the game has more moves than its workbook's log holds."""
 
 
 def read_source(
     source: str,
-    *,
     size: str | None,
     win_length: int | None,
+    rule: str | None,
+    game: int | None,
     sheet: str | None,
-    rule: str | None = None,
-    game: int | None = None,
     as_shown: bool = False,
-) -> Source:
-    """`game` picks one of several in a file. `as_shown` stops where a sheet has stepped back to."""
-    from xl_ttt.hosts.file.records import Record, is_record  # slow to import, so only its commands do
+) -> GameSource:
+    """Read the game. `game` picks one in a file. `as_shown` leaves out the moves that Back has taken off."""
+    from xl_ttt.hosts.file.records import GameRecord, is_record
 
     shape = None if size is None else shape_of(size, win_length, rule)
     path = Path(source)
@@ -63,8 +62,8 @@ def read_source(
     if is_workbook:
         found = _in_workbook(path, sheet, win_length, rule, as_shown)
     elif is_record(path):
-        record = Record.read(path, win_length, rule, game)
-        found = Source(record.game, record.ending)
+        record = GameRecord.read(path, win_length, rule, game)
+        found = GameSource(record.game, record.ending)
     elif is_file:
         found = _in_text_file(path, shape, win_length, rule, game)
     else:
@@ -75,27 +74,27 @@ def read_source(
     return found
 
 
-def _in_text(text: str, size: Shape | None, win_length: int | None, rule: str | None) -> Source:
-    from xl_ttt.hosts.file.records import replayed
+def _in_text(text: str, size: Shape | None, win_length: int | None, rule: str | None) -> GameSource:
+    from xl_ttt.hosts.file.records import replay
 
     if listed := read_game_text(text, size, rule):
-        return Source(*replayed(Position.empty(shape_of(listed[0], win_length)), listed[1], is_typed=True))
-    return Source(Game.set_up(Position.read(text, win_length=win_length, rule=rule)))
+        return GameSource(*replay(Position.empty(shape_of(listed[0], win_length)), listed[1], is_typed=True))
+    return GameSource(Game.set_up(Position.read(text, win_length=win_length, rule=rule)))
 
 
 def _in_text_file(
     path: Path, size: Shape | None, win_length: int | None, rule: str | None, game: int | None
-) -> Source:
-    from xl_ttt.hosts.file.records import FORMATS, chosen_game, reading
+) -> GameSource:
+    from xl_ttt.hosts.file.records import KINDS_OF_FILE, chosen_game, reading_game_file
 
-    with reading(path) as data:
+    with reading_game_file(path) as data:
         games = _PLAYOK_GAME.split(data.decode("utf-8-sig", "replace").strip("\r\n"))
         text = chosen_game(games, game)
         is_text = "\0" not in text
         if is_text and len(text) > MOST_CHARACTERS:
-            raise Refusal(f"It is too long to be {FORMATS}.")
+            raise Refusal(f"It is too long to be {KINDS_OF_FILE}.")
         if not (is_text and (read_game_text(text, size, rule) or _is_board(text))):
-            raise Refusal(f"It is not {FORMATS}.")
+            raise Refusal(f"It is not {KINDS_OF_FILE}.")
         return _in_text(text, size, win_length, rule)
 
 
@@ -108,13 +107,13 @@ def _is_board(text: str) -> bool:
 
 def _in_workbook(
     path: Path, sheet: str | None, win_length: int | None, rule: str | None, as_shown: bool
-) -> Source:
-    from xl_ttt.hosts.file.saved_game import read_game
+) -> GameSource:
+    from xl_ttt.hosts.file import read_saved_game
 
-    saved = read_game(path, sheet)
+    saved = read_saved_game(path, sheet)
     game = saved.game if as_shown else saved.whole
     game = game._replace(position=Position.read(game.position, win_length=win_length, rule=rule))
     if saved.log and len(game.start.log) > saved.log.rows:
         room = count_of(saved.log.rows, "move")
-        return Source(game, lost_order=f"The move log has room for only {room}, so the later order was lost.")
-    return Source(game)
+        return GameSource(game, "", f"The move log has room for only {room}, so the later order was lost.")
+    return GameSource(game)

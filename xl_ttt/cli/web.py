@@ -61,7 +61,7 @@ def _serve(port: int | None, *, open_browser: bool) -> None:
 
 
 def _export(folder: Path, pyodide: str | None, force: bool) -> None:
-    """The checksums let the next export tell the files that this one wrote from those that were edited."""
+    """Write the site, with checksums by which the next export can tell whether a file was edited."""
     from hashlib import sha256
 
     from xl_ttt.hosts.file import save_new

@@ -1,11 +1,11 @@
-"""xl-ttt new"""
+"""The commands that write a workbook or its macros: new, add and vba."""
 
 import os
 from pathlib import Path
 from string import digits
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from typer import Argument, Option
+from typer import Argument, Option, echo
 
 from xl_ttt.cli.sources import GameNumber, Rule, WinLength
 from xl_ttt.rules import Refusal, Shape, listed, quoted, shape_of
@@ -13,10 +13,24 @@ from xl_ttt.rules import Refusal, Shape, listed, quoted, shape_of
 if TYPE_CHECKING:
     from xl_ttt.builder.workbook import Carried, Others
 
+Portable = Annotated[bool, Option("--portable", help="Use the Python on PATH, not this one.")]
+
 _CODE_ALONE = (".py", ".txt")
+_SHEET_CODE = "Sheet.txt"  # not .cls: imported, it would become a class, and no sheet's code
+
+_STEPS = """\
+Wrote {count} modules and {sheet_code} to {folder}, for {python}.
+1. Name your board Grid, and save the workbook as .xlsm.
+2. In the Visual Basic editor, choose File > Import File for each .bas file.
+3. Add a button (Developer > Insert > Form Controls) and assign it the macro MakeMove.
+4. To play by double-click, paste {sheet_code} into the code of the sheet that has Grid.
+   ThisWorkbook needs no code.
+5. Save, then check it with: xl-ttt doctor BOOK --live"""
 
 
-class _Start(NamedTuple):
+class _Contents(NamedTuple):
+    """What a new workbook starts with: its main game, any others, and notes for the user."""
+
     shape: Shape
     carried: "Carried | None" = None
     others: "Others | None" = None
@@ -36,21 +50,20 @@ def new(
     ] = None,
     number: GameNumber = None,
     sheet: Annotated[str | None, Option(help="With --from: carry over only this sheet's game.")] = None,
-    portable: Annotated[bool, Option("--portable", help="Use the Python on PATH, not this one.")] = False,
+    portable: Portable = False,
     lite: Annotated[
         bool, Option("--lite", help="For the xlwings Lite add-in: no macros, and no Python to install.")
     ] = False,
     force: Annotated[bool, Option("--force", help="Overwrite BOOK if it exists.")] = False,
 ) -> None:
     """Write a fresh workbook that starts this Python."""
-    # These are slow to import, so only the command that needs them does.
     from xl_ttt.builder.lite import HOW_TO_START, build_lite, lite_code
     from xl_ttt.builder.workbook import build
     from xl_ttt.hosts.file import save_new
     from xl_ttt.setup.interpreter import interpreter
 
     _check_name(book, old, lite)
-    shape, carried, others, notes = _start(size, win_length, rule, old, number, sheet)
+    shape, carried, others, notes = _contents(size, win_length, rule, old, number, sheet)
     if book.suffix.lower() in _CODE_ALONE:
         save_new(book, lite_code(shape).encode(), overwrite=force)
         print(
@@ -84,35 +97,35 @@ def _check_name(book: Path, old: Path | None, lite: bool) -> None:
         )
 
 
-def _start(
+def _contents(
     size: str | None,
     win_length: int | None,
     rule: str | None,
     old: Path | None,
     number: int | None,
     sheet: str | None,
-) -> _Start:
-    from xl_ttt.hosts.file.records import Record, is_record
+) -> _Contents:
+    from xl_ttt.hosts.file.records import GameRecord, is_record
 
     if sheet is not None and (old is None or is_record(old)):
         raise Refusal("--sheet picks a sheet of the old workbook, so it needs --from and a workbook.")
     if number is not None and (old is None or not is_record(old)):
         raise Refusal("--game picks a game of an SGF file, so it needs --from and such a file.")
     if old is None:
-        return _Start(shape_of(size, win_length, rule))
+        return _Contents(shape_of(size, win_length, rule))
     if size is not None:
         raise Refusal("--from keeps the old game's board, so leave out --size.")
     if is_record(old):
-        record = Record.read(old, win_length, rule, number)
-        return _Start(*record.carried, notes=(record.ending,) if record.ending else ())
+        record = GameRecord.read(old, win_length, rule, number)
+        return _Contents(*record.carried, notes=(record.ending,) if record.ending else ())
     if win_length is not None or rule is not None:
         option = "--win-length" if rule is None else "--rule"
         raise Refusal(f"--from keeps the old workbook's settings, so leave out {option}.")
     return _from_workbook(old, sheet)
 
 
-def _from_workbook(old: Path, sheet: str | None) -> _Start:
-    """A fault in the main game is refused. Any other game that has one stays behind, and is named."""
+def _from_workbook(old: Path, sheet: str | None) -> _Contents:
+    """Carry over an old workbook's games. A faulty main game is refused; another is left out with a note."""
     from xl_ttt.builder.workbook import OTHER_SHEETS, free_title
     from xl_ttt.hosts.file import open_workbook
     from xl_ttt.setup.game_file import is_lite
@@ -145,8 +158,66 @@ def _from_workbook(old: Path, sheet: str | None) -> _Start:
         "any cells, formats and macros of your own",
     ]
     advice = "" if is_lite(old) else " To keep them, use xl-ttt add."
-    return _Start(shape, carried, others, (
+    return _Contents(shape, carried, others, (
         f"Carried over the {games} on {listed(taken)}, with {their} moves, score and settings.",
         *notes,
         f"These stay behind in {old.name}: {'; '.join(left)}.{advice}",
     ))  # fmt: skip
+
+
+def add(
+    book: Annotated[Path, Argument(help="Your .xlsx or .xlsm file. It is never changed.")],
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="The workbook to write.", show_default="BOOK.xlsm, or BOOK-ttt.xlsm"),
+    ] = None,
+    grid: Annotated[str | None, Option(help="The board's cells, as in B2:D4.", show_default="Grid")] = None,
+    sheet: Annotated[str | None, Option(help="The sheet that the board is on.")] = None,
+    portable: Portable = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace the output, and modules of ours that were edited.")
+    ] = False,
+) -> None:
+    """Put the engine in a copy of your own workbook, or upgrade the one that it has."""
+    from xl_ttt.setup.add import add_engine
+    from xl_ttt.setup.calc.repair import keep_copy, kept_folder
+    from xl_ttt.setup.interpreter import interpreter
+    from xl_ttt.setup.machine import command_line, this_machine
+
+    if output is None:
+        output = book.parent / f"{book.stem}{'-ttt' if book.suffix.lower() == '.xlsm' else ''}.xlsm"
+    python, machine = None if portable else interpreter(), this_machine()
+    kept = kept_folder(machine, book)
+    said = add_engine(book, output, grid=grid, sheet=sheet, interpreter=python, force=force, kept=kept)
+    echo("\n".join(said))
+    for sentence in keep_copy(machine, output) if machine.plays_in_calc else ():
+        echo(sentence)
+    echo(f"To open it: {command_line('xl-ttt', 'play', output)}")
+
+
+def vba(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to write the modules.")],
+    portable: Portable = False,
+    force: Annotated[bool, Option("--force", help="Overwrite files that differ.")] = False,
+) -> None:
+    """Write the VBA modules, to read or to import by hand. `xl-ttt add` does all that for you."""
+    from xl_ttt.builder.project import modules, sheet_events
+    from xl_ttt.hosts.file import save_new
+    from xl_ttt.setup.interpreter import interpreter
+
+    python = None if portable else interpreter()
+    texts = {f"{name}.bas": text for name, text in modules(python).items()}
+    files = {
+        folder / name: text.encode("ascii") for name, text in {**texts, _SHEET_CODE: sheet_events()}.items()
+    }
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        changed = [path for path, data in files.items() if path.exists() and path.read_bytes() != data]
+    except OSError as error:
+        raise Refusal(f"Cannot write the modules to the folder {folder}: {error.strerror}.") from None
+    if changed and not force:
+        raise Refusal(f"{changed[0]} exists and differs: choose another folder, or add --force.")
+    for path, data in files.items():
+        save_new(path, data, overwrite=True)
+    python = python or "the Python on PATH"
+    echo(_STEPS.format(count=len(texts), sheet_code=_SHEET_CODE, folder=folder, python=python))

@@ -1,4 +1,4 @@
-"""xl-ttt match"""
+"""The commands for engines: match, brain and engine."""
 
 import csv
 import json
@@ -11,20 +11,25 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option, Typer
 
 from xl_ttt.cli.printing import progress_bar
+from xl_ttt.cli.sources import AsJson, WinLength
 from xl_ttt.game.entrants import Contender
 from xl_ttt.game.match import PlayedGame
 from xl_ttt.processes import STOPPING_SIGNALS
 from xl_ttt.rules import RULES, Refusal, listed, quoted
-from xl_ttt.search import DEFAULT_SIMULATIONS
+from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS, ENGINES
+from xl_ttt.search.own import registry
 from xl_ttt.tournament import RoundRobin
 from xl_ttt.tournament.players import as_path
 from xl_ttt.tournament.program import Program
 
 # Time is left out, so that a seed gives the same text again.
 _IN_JSON = "name", "wins", "draws", "losses", "score", "interval", "forfeits", "first_forfeit", "withdrawn"
+_SECONDS_TO_LOAD = 60
+
+engine = Typer(help="Register engines of your own, list them and remove them.")
 
 
 def match(
@@ -43,20 +48,20 @@ def match(
     ] = None,
     rule: Annotated[str, Option(help=f"One of {', '.join(RULES)}.")] = "freestyle",
     seed: Annotated[int, Option(help="The same seed gives the same games.")] = 0,
-    win_length: Annotated[int | None, Option(help="Marks in a line to win.", show_default="by size")] = None,
+    win_length: WinLength = None,
     seconds: Annotated[
         float | None,
         Option(help="The longest a move may take.", show_default="10 for a file; 1 for a program"),
     ] = None,
     info: Annotated[list[str] | None, Option(help="INFO for the programs, as in max_node=30000.")] = None,
     workers: Annotated[int | None, Option(help="Processes to play in.", show_default="every core")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
     csv_file: Annotated[Path | None, Option("--csv", help="Write a row for each game to this file.")] = None,
     force: Annotated[bool, Option("--force", help="Overwrite the CSV file if it exists.")] = False,
     logs: Annotated[Path, Option(help="The folder for what the players' files print.")] = Path("match-logs"),
 ) -> None:
     """Play a match between two engines, or a round robin between more. Ctrl-C keeps the games so far."""
-    from xl_ttt.hosts.file import save_new  # slow to import, so only the command that needs it does
+    from xl_ttt.hosts.file import save_new
 
     settings = dict(map(_read_info, info or []))
     entrants = [_read_player(text, settings) for text in players]
@@ -66,13 +71,13 @@ def match(
     if csv_file:
         _check_csv(csv_file, force)
     stopped_by: BaseException | None = None
-    with _Interruption() as interruption:
+    with _StopSignals() as signals:
         try:
             with progress_bar("Playing") as report:
                 tournament.play(workers, report)
         except (KeyboardInterrupt, Refusal, OSError) as cause:  # a closed terminal fails the progress bar
             stopped_by = cause
-        interruption.is_allowed = False
+        signals.is_allowed = False
         played = sum(len(result.games) for result in tournament.matches)
         if isinstance(stopped_by, Exception) and not played:
             raise stopped_by
@@ -88,13 +93,13 @@ def match(
         print(
             f"Stopped after {played:,} of {tournament.total:,} games. {stopped_by}".strip(), file=sys.stderr
         )
-        raise Exit(128 + interruption.signal if interruption.signal else 1)
+        raise Exit(128 + signals.signal if signals.signal else 1)
 
 
-class _Interruption:
+class _StopSignals:
     """Makes any signal to stop act as Ctrl-C, but only once, since a closing terminal sends two."""
 
-    def __enter__(self) -> "_Interruption":
+    def __enter__(self) -> "_StopSignals":
         self.signal, self.is_allowed = 0, True
         heeded = [each for each in STOPPING_SIGNALS if signal.getsignal(each) != signal.SIG_IGN]  # by nohup
         self._before = {each: signal.signal(each, self._interrupt) for each in heeded}
@@ -159,7 +164,7 @@ def _as_text(name: str) -> str:
 
 
 def _write_logs(folder: Path, logs: dict[str, str]) -> str:
-    """Each takes a name that no file has. Return a sentence that says where they are, if there are any."""
+    """Save what each player printed, under an unused name. Return a sentence that says where, if any did."""
     from xl_ttt.hosts.file import save_new
     from xl_ttt.hosts.file.disk import make_folder
 
@@ -174,3 +179,79 @@ def _write_logs(folder: Path, logs: dict[str, str]) -> str:
     except Refusal as refusal:
         return f"What the players printed was not all kept. {refusal}"
     return f"What the players printed is in {folder}: {listed(written)}." if written else ""
+
+
+def brain(
+    player: Annotated[str, Argument(help="An engine, with its simulations as in mcts:200.")] = DEFAULT_ENGINE,
+    seed: Annotated[int, Option(help="The same seed gives the same moves.")] = 0,
+) -> None:
+    """Play as a Gomocup program, on standard input and output."""
+    from xl_ttt.game.entrants import read_searcher
+    from xl_ttt.tournament.brain import Brain
+
+    commands = (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
+    for answer in Brain(read_searcher(player), seed).answers(commands):
+        print(answer, flush=True)
+
+
+@engine.callback(invoke_without_command=True)
+def _list_by_default(context: Context) -> None:
+    if not context.invoked_subcommand:
+        list_engines()
+
+
+@engine.command("add")
+def add_engine(
+    name: Annotated[str, Argument(help="What to call it in the Engine cell, formulas and matches.")],
+    file: Annotated[Path, Argument(help="A Python file that defines engine(...) or playout(...).")],
+) -> None:
+    """Register a file under a name. Later edits to the file take effect at once."""
+    from xl_ttt.search.own.running import EngineFile
+
+    name, path = name.strip().lower(), str(file.expanduser().resolve())
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,29}", name):
+        raise Refusal(
+            f"A name is a letter and up to 29 more letters, digits, - or _, not {quoted(name)}: "
+            "try xl-ttt engine add mine my_engine.py"
+        )
+    files = registry.registered()
+    for taken in (*ENGINES, *(files.keys() - {name})):
+        if re.sub("[_-]", "", taken) == re.sub("[_-]", "", name):  # a cell ignores those two
+            kind = "built-in" if taken in ENGINES else "registered"
+            raise Refusal(
+                f"A cell could not tell {quoted(name)} from the {kind} engine {taken}: choose another name."
+            )
+    EngineFile(path, name).load(_SECONDS_TO_LOAD)  # report a fault now rather than in a game
+    _register(name, path)
+    replaced = f", in place of {files[name]}" if files.get(name, path) != path else ""
+    print(f"{name} is now {path}{replaced}. Try: xl-ttt match {name}:200 uct:200")
+
+
+@engine.command("list")
+def list_engines() -> None:
+    """List the built-in engines and your own."""
+    own = {
+        name: path + " (missing)" * (not Path(path).exists()) for name, path in registry.registered().items()
+    }
+    width = max(map(len, ENGINES | own))
+    for name, description in (ENGINES | own).items():
+        print(f"{name:{width}}  {description}")
+
+
+@engine.command("remove")
+def remove_engine(name: Annotated[str, Argument(help="A name that was registered.")]) -> None:
+    """Forget a name. Its file is left as it is."""
+    path = registry.registered().get(name.strip().lower())
+    if path is None:
+        raise Refusal(f"No engine of your own is called {quoted(name)}: see xl-ttt engine list.")
+    _register(name.strip().lower(), None)
+    print(f"{name} is no longer registered. Its file is still {path}.")
+
+
+def _register(name: str, path: str | None) -> None:
+    from xl_ttt.hosts.file.disk import make_folder, replacing
+
+    file = Path(registry.registry_file())
+    make_folder(file.parent)
+    with replacing(file) as draft:
+        draft().write(registry.edited(name, path))
