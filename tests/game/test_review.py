@@ -10,7 +10,7 @@ from tests.game.games import played
 from xl_ttt.game.log import Game
 from xl_ttt.game.review import review
 from xl_ttt.rules import TIC_TAC_TOE, Position, Shape, shape_of
-from xl_ttt.rules.moves import read_game_text
+from xl_ttt.rules.notation import read_game_text
 from xl_ttt.search import search
 
 

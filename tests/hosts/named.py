@@ -2,8 +2,9 @@
 
 import openpyxl
 
+from tests.hosts.file.books import write_cells
 from xl_ttt.cells.areas import Write
-from xl_ttt.hosts.file import open_workbook, write_cells
+from xl_ttt.hosts.file import open_workbook
 from xl_ttt.sheet.scope import Scope
 
 

@@ -8,13 +8,14 @@ import openpyxl
 import pytest
 
 from tests.hosts.books import PLAIN_NAMES, THIRD_ADDED, THIRD_PLAYED, write_book, write_our_book
+from tests.hosts.file.books import write_cells
 from tests.hosts.lite.addin import Lite, pasted_code
 from tests.hosts.named import read, set_up
 from tests.hosts.pressing import press_over_the_bridge, press_through_xlwings
 from xl_ttt import analyse, make_move
 from xl_ttt.builder.workbook import FOUR_IN_A_ROW
 from xl_ttt.cells.areas import Area, Write
-from xl_ttt.hosts.file import play_in_file, write_cells
+from xl_ttt.hosts.file import play_in_file
 from xl_ttt.rules import Refusal
 
 

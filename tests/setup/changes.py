@@ -4,8 +4,9 @@ from io import StringIO
 
 from pyopenvba import ExcelFile
 
+from tests.hosts.file.books import write_cells
 from xl_ttt.cells.areas import Write
-from xl_ttt.hosts.file import open_workbook, write_cells
+from xl_ttt.hosts.file import open_workbook
 from xl_ttt.setup import config_sheet
 from xl_ttt.sheet.scope import Scope
 

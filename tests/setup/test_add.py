@@ -25,8 +25,7 @@ from tests.validators import package_checks
 from xl_ttt.builder.config import config_rows
 from xl_ttt.builder.project import modules
 from xl_ttt.cells.areas import Area
-from xl_ttt.hosts.file import open_workbook, play_in_file
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import open_workbook, play_in_file, read_saved_game
 from xl_ttt.rules import Refusal
 from xl_ttt.setup.add import add_engine
 from xl_ttt.setup.config_sheet import read_settings
@@ -65,7 +64,7 @@ def changed(before, after):
 
 
 def status_of(book):
-    return read_game(book).status
+    return read_saved_game(book).status
 
 
 def busy_sheet(workbook, sheet):
@@ -118,7 +117,7 @@ def test_each_of_excels_routes_keeps_the_log_and_spares_k6(press):
     write_book(MINE, names=SMALL, change=lambda _, sheet: sheet.write("K6", 5))
     add()
     assert press(OUT, cell=(2, 2)) == []
-    assert [move.by for move in read_game(OUT).game.log] == ["you", "computer"]
+    assert [move.by for move in read_saved_game(OUT).game.log] == ["you", "computer"]
     assert raw.as_openpyxl_sees(OUT)["K6"].value == 5
 
 
@@ -141,7 +140,7 @@ def test_the_users_own_rule_is_played(rule):
                change=lambda _, sheet: sheet.write_column("J1", [rule, 20]))  # fmt: skip
     add()
     outcome = play_in_file(OUT)
-    assert outcome.position.rule == read_game(OUT).position.rule == rule
+    assert outcome.position.rule == read_saved_game(OUT).position.rule == rule
     assert "win rates" not in outcome.status
 
 
@@ -223,7 +222,7 @@ def test_a_second_game_gets_a_log_and_buttons_of_its_own():
     add(Path("one.xlsm"), grid="B2:D4", sheet="two")
     assert play_in_file(OUT, sheet="Two").position.winner == "X"
     play_in_file(OUT, sheet="Game")
-    assert [len(read_game(OUT, sheet).game.log) for sheet in ("Game", "Two")] == [1, 5]
+    assert [len(read_saved_game(OUT, sheet).game.log) for sheet in ("Game", "Two")] == [1, 5]
     assert play_in_file(OUT, sheet="Two", action="undo").position.winner is None
 
 
@@ -275,7 +274,7 @@ def test_the_users_own_cells_under_our_names_outlast_a_move(press, protected):
     write_book(MINE, names=SMALL, change=change)
     assert re.findall(r"name (\w+) is left alone", add()) == list(own)
     press(OUT)
-    assert len(read_game(OUT).game.log) == 1
+    assert len(read_saved_game(OUT).game.log) == 1
     assert [value for (value,) in openpyxl.load_workbook(OUT)["Invoice"].values] == list(own.values())
 
 

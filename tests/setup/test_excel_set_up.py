@@ -10,7 +10,7 @@ import pytest
 
 from tests.setup.changes import Keyboard, write_old_addin
 from xl_ttt.builder.project import mac_script
-from xl_ttt.hosts.file.downloads import is_blocked
+from xl_ttt.hosts.file.disk import is_blocked
 from xl_ttt.setup.addin import addin_version, package_version, packaged
 from xl_ttt.setup.config_sheet import read_settings
 from xl_ttt.setup.machine import with_mac_programs

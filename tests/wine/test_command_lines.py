@@ -6,7 +6,7 @@ from tests.hosts.books import write_book
 from tests.hosts.interpreted import InterpretedExcel
 from tests.wine.windows import PYTHON, VENV, as_excel, on_windows, run_python
 from xl_ttt.builder.project import modules
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import read_saved_game
 from xl_ttt.vba.escapes import escaped
 
 PACKAGED_ADDIN = rf"{VENV}\Lib\site-packages\xlwings\addin\xlwings.xlam"
@@ -39,7 +39,7 @@ def test_run_python_makes_a_move_with_the_command_that_our_vba_builds(folder):
     vba.run("MakeMove")
     code = run_python(vba.commands[0], book, folder / "xlwings.log")
     assert (code, (folder / "xlwings.log").read_text("cp1252")) == (0, "")
-    assert read_game(book).position.text == "XXX/OO./..."
+    assert read_saved_game(book).position.text == "XXX/OO./..."
 
 
 def test_the_bridge_answers_a_formula(folder):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.wine.windows import PYTHON, XL_TTT, on_windows, output_of, run
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import read_saved_game
 from xl_ttt.setup.addin import addin_version
 from xl_ttt.setup.config_sheet import read_settings
 
@@ -33,9 +33,9 @@ def test_with_no_spreadsheet_program_the_game_is_played_in_the_file(folder):
     book = folder / "tic_tac_toe.xlsm"
     assert read_settings(book)["INTERPRETER_WIN"] == PYTHON
 
-    free = read_game(book).position.marks.index(".") + 1
+    free = read_saved_game(book).position.marks.index(".") + 1
     answer = json.loads(output_of(XL_TTT, "move", book.name, "--square", str(free), "--json", folder=folder))
-    assert answer["board"] == read_game(book).position.text
+    assert answer["board"] == read_saved_game(book).position.text
     assert sorted(answer["board"].replace(".", "").replace("/", "")) == ["O", "X", "X"]
 
 

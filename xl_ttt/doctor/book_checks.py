@@ -11,9 +11,8 @@ from xl_ttt.builder.lite import stored_code
 from xl_ttt.doctor.findings import Finding, fail, note, ok
 from xl_ttt.doctor.machine_checks import import_error
 from xl_ttt.game.settings import RULE
-from xl_ttt.hosts.file import open_workbook
-from xl_ttt.hosts.file.downloads import is_blocked
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import open_workbook, read_saved_game
+from xl_ttt.hosts.file.disk import is_blocked
 from xl_ttt.rules import Refusal, Shape
 from xl_ttt.setup import config_sheet
 from xl_ttt.setup.calc import trust
@@ -90,7 +89,7 @@ def _games(book: Path, sheets: list[str | None]) -> Generator[Finding, None, str
     rules = []
     for sheet in sheets:
         try:
-            game = read_game(book, sheet)
+            game = read_saved_game(book, sheet)
         except Refusal as refusal:
             text = f"On {sheet}: {refusal}" if len(sheets) > 1 else str(refusal)
             yield fail("Names", text, "Mend that in the workbook; Formulas > Name Manager lists names.")

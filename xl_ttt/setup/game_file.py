@@ -9,7 +9,7 @@ from xl_ttt.builder.lite import stored_code
 from xl_ttt.builder.project import MODULES, modules
 from xl_ttt.builder.workbook import build
 from xl_ttt.hosts.file import open_workbook, save_new
-from xl_ttt.hosts.file.downloads import passing_mark_on
+from xl_ttt.hosts.file.disk import passing_mark_on
 from xl_ttt.rules import TIC_TAC_TOE, Refusal, Shape
 from xl_ttt.setup import config_sheet
 from xl_ttt.setup.calc.repair import kept_folder, needs_repair, repair

@@ -20,7 +20,7 @@ from xl_ttt.rules import (
     Shape,
     read_rule,
 )
-from xl_ttt.rules.moves import read_move
+from xl_ttt.rules.notation import read_move
 from xl_ttt.sheet import names
 from xl_ttt.sheet.marks import as_mark
 from xl_ttt.sheet.memory import read_log

@@ -17,10 +17,11 @@ import xlwings
 from lxml import etree
 
 from tests.hosts.books import quoted
+from tests.hosts.file.books import write_cells
 from tests.programs import missing, need
 from xl_ttt.builder.lite import lite_code
 from xl_ttt.cells.areas import Area, Write
-from xl_ttt.hosts.file import open_workbook, write_cells
+from xl_ttt.hosts.file import open_workbook
 
 HERE = Path(__file__).parent
 NEWEST_PYODIDE = "314.0.8"

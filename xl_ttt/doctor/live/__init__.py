@@ -13,7 +13,7 @@ from xl_ttt.doctor.findings import Finding, fail, ok
 from xl_ttt.doctor.live import calc, excel
 from xl_ttt.doctor.live.program import Failed, Program, Stopped, started
 from xl_ttt.doctor.live.sitting import Step, steps
-from xl_ttt.hosts.file.downloads import is_blocked
+from xl_ttt.hosts.file.disk import is_blocked
 from xl_ttt.rules import Refusal
 from xl_ttt.setup.add import add_engine
 from xl_ttt.setup.interpreter import interpreter

@@ -15,8 +15,7 @@ from xl_ttt.cells.host import Host
 from xl_ttt.cells.references import format_reference
 from xl_ttt.doctor.live.program import Failed, Program, Value
 from xl_ttt.game.settings import SETTINGS
-from xl_ttt.hosts.file import open_workbook
-from xl_ttt.hosts.file.saved_game import read_game
+from xl_ttt.hosts.file import open_workbook, read_saved_game
 from xl_ttt.rules import EMPTY, TIC_TAC_TOE, Shape
 from xl_ttt.setup.calc.repair import needs_repair, repair
 from xl_ttt.setup.game_file import sheets_to_play
@@ -193,7 +192,7 @@ def _save_and_reopen(book: Path, game: Panel, program: Program) -> str:
     program.ask("save")
     if repaired := needs_repair(book):
         repair(book)
-    if read_game(book, game.board.sheet).position.marks != marks:
+    if read_saved_game(book, game.board.sheet).position.marks != marks:
         raise Failed("The saved file does not hold the board that was shown.")
     program.ask("open", str(book))
     after = game.double_click(program, game.shape.legal_squares(marks, "O")[0])

@@ -25,7 +25,7 @@ from xl_ttt.rules import (
     read_moves,
     shape_of,
 )
-from xl_ttt.rules.moves import read_game_text
+from xl_ttt.rules.notation import read_game_text
 
 LONGEST_LINK = 4_000  # the longest game on the largest board takes about 1,100 characters
 MOST_SECONDS = 30

@@ -18,7 +18,7 @@ from xl_ttt.builder.workbook import build
 from xl_ttt.cells.areas import Area
 from xl_ttt.cells.references import area_of
 from xl_ttt.hosts.file import FileHost, open_workbook, save_new
-from xl_ttt.hosts.file.downloads import passing_mark_on
+from xl_ttt.hosts.file.disk import passing_mark_on
 from xl_ttt.rules import TIC_TAC_TOE, Refusal, Shape, listed, quoted
 from xl_ttt.setup.editing import buttons, macros
 from xl_ttt.setup.editing.boards import grid_names

@@ -16,8 +16,7 @@ from xl_ttt.builder.project import WORKBOOK_MODULE
 from xl_ttt.builder.vba_file import VbaFile
 from xl_ttt.cells.areas import Area, Write
 from xl_ttt.hosts.file import FileHost, open_workbook
-from xl_ttt.hosts.file.disk import replacing
-from xl_ttt.hosts.file.downloads import passing_mark_on
+from xl_ttt.hosts.file.disk import passing_mark_on, replacing
 from xl_ttt.hosts.file.markup import Element, Unusable, child, sibling_tag
 from xl_ttt.hosts.file.package import listing_of
 from xl_ttt.hosts.file.workbook import link_id
