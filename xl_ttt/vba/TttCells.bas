@@ -16,20 +16,39 @@ Public Function DefinedNames(ByVal list As String) As Collection
     For Each sheet In Application.ThisWorkbook.Worksheets
         For Each defined In sheet.Names
             spelling = Mid$(defined.Name, InStrRev(defined.Name, "!") + 1)
-            If IsListed(spelling, list) Then found.Add Array(spelling, sheet.Name, defined.RefersTo)
+            If IsWanted(spelling, list) Then found.Add Array(spelling, sheet.Name, defined.RefersTo)
         Next
     Next
     For Each defined In Application.ThisWorkbook.Names
         spelling = defined.Name
-        If InStr(spelling, "!") = 0 And IsListed(spelling, list) Then found.Add Array(spelling, "", defined.RefersTo)
+        If InStr(spelling, "!") = 0 And IsWanted(spelling, list) Then found.Add Array(spelling, "", defined.RefersTo)
     Next
     Set DefinedNames = found
 End Function
 
 ' A list has a space on both sides of each name.
 Public Function IsListed(ByVal spelling As String, ByVal list As String) As Boolean
-    IsListed = (list = "" Or InStr(1, list, " " & spelling & " ", vbTextCompare) > 0)
+    IsListed = InStr(1, list, " " & spelling & " ", vbTextCompare) > 0
 End Function
+
+' A name such as ttt_Level takes the place of Level, so it is wanted wherever that is.
+Public Function IsWanted(ByVal spelling As String, ByVal list As String) As Boolean
+    IsWanted = (list = "" Or IsListed(spelling, list))
+    If LCase$(Left$(spelling, 4)) = "ttt_" And IsListed(Mid$(spelling, 5), list) Then IsWanted = True
+End Function
+
+' Gives a sheet a name of its own, or changes what that name refers to.
+Public Sub DefineName(ByVal spelling As String, ByVal sheetName As String, ByVal reference As String)
+#If LibreOffice Then
+    ' Calc's Names.Add takes only cells.
+    With ThisComponent.Sheets.getByName(sheetName).NamedRanges
+        If Not .hasByName(spelling) Then .addNewByName spelling, "0", CreateUnoStruct("com.sun.star.table.CellAddress"), 0
+        .getByName(spelling).setContent Mid$(reference, 2)
+    End With
+    Exit Sub
+#End If
+    Application.ThisWorkbook.Worksheets(sheetName).Names.Add spelling, reference
+End Sub
 
 ' Every table, in the form of DefinedNames.
 Public Function Tables() As Collection
@@ -90,20 +109,6 @@ End Function
 ' The block that this name means on this sheet, or Nothing.
 Public Function NamedBlock(ByVal sheet As Object, ByVal wanted As String) As Range
     Set NamedBlock = BlockOn(sheet, Meaning(DefinedNames(" " & wanted & " "), sheet, wanted))
-End Function
-
-' Whether a block is one cell, or one merged cell, that holds no formula and is in no table.
-Public Function IsFreeCell(ByVal area As Range) As Boolean
-    Dim table As Variant, covered As Range
-    If area.Cells(1, 1).HasFormula Then Exit Function
-    If area.Cells.Count > 1 And Not area.Cells(1, 1).MergeCells Then Exit Function
-    For Each table In Tables()
-        Set covered = BlockOn(area.Worksheet, table(2))
-        If Not covered Is Nothing Then
-            If Not Application.Intersect(area, covered) Is Nothing Then Exit Function
-        End If
-    Next
-    IsFreeCell = True
 End Function
 
 ' A formula's argument as plain values. One that was left out becomes empty text.

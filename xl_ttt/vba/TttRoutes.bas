@@ -13,7 +13,6 @@ Private Const ENGINE_ARGUMENT As Long = 4
 Private Const EXPLORATION_ARGUMENT As Long = 6
 Private Const MOST_STEPS As Long = 3 ' the player's mark, the computer's, and the review
 Private Const SECONDS_TO_START As Double = 10
-Private Const ESC_PRESSED As Long = 18
 Private Const PERMISSION_DENIED As Long = 70
 
 Private busy As Boolean
@@ -21,13 +20,19 @@ Private inAddIn As Boolean
 Private enteredAddInAt As Double
 Private usualMode As Long
 Private lastCheck As String
-Private lastVerdict As String
+Private checkReply As String
+' Why xlwings is no longer used. An error inside the add-in may skip our handlers, so each is set
+' before a call, and only a call that comes back clears it.
+Private buttonFault As String
+Private formulaFault As String
 
 ' Runs a button's action. A row and column other than 0 are the cell that the player chose.
 Public Sub Perform(ByVal action As String, ByVal sheet As Object, ByVal atRow As Long, ByVal atColumn As Long)
-    Dim message As String, problem As String, reply As String, stepNumber As Long
+    Dim message As String, problem As String, reply As String, stepNumber As Long, hadFailed As Boolean
     If busy Or AddInIsAtWork() Then Exit Sub
     busy = True
+    hadFailed = TttBridge.HasFailed()
+    TttBridge.ForgetFailure
 
     On Error GoTo Failed
     Application.EnableCancelKey = xlErrorHandler ' Esc must not leave calculation switched off
@@ -54,6 +59,7 @@ Finish:
         If Not PutInStatus(problem, sheet) Then message = problem
     End If
     Application.Calculation = usualMode
+    If hadFailed And Not TttBridge.HasFailed() Then TttSystem.CalculateEverything ' formulas still show that failure
     TttSystem.EndTurn TttBridge.FieldsOf(reply, "call") = "" ' formulas that were answered ahead are done by now
     Application.ScreenUpdating = True
     busy = False
@@ -70,12 +76,8 @@ Private Sub RunInAddIn(ByVal pythonCall As String)
     enteredAddInAt = TttSystem.Seconds()
     inAddIn = True
     busy = False
-    Withdraw "macros"
-    If TttSystem.RunPython(pythonCall) Then
-        Allow "macros"
-    Else
-        lastVerdict = ""
-    End If
+    buttonFault = "A button failed in xlwings. "
+    If TttSystem.RunPython(pythonCall) Or Not TttSystem.OnWindows() Then buttonFault = ""
 End Sub
 
 ' Excel takes clicks during RunPython. Once Python has started, it keeps calculation off until it ends.
@@ -88,7 +90,7 @@ End Function
 ' The text of a game, if there is one, is sent in place of the first argument.
 Public Function Answer(ByVal functionName As String, ByVal game As String, ParamArray given() As Variant) As Variant
     Dim arguments() As Variant, index As Long, formula As String, block As String, result As Variant
-    Dim hasRule As Boolean, mayKeep As Boolean
+    Dim hasRule As Boolean, mayKeep As Boolean, inServer As Boolean
     On Error GoTo Failed
     ReDim arguments(0 To UBound(given))
     formula = functionName
@@ -100,14 +102,17 @@ Public Function Answer(ByVal functionName As String, ByVal game As String, Param
         formula = formula & vbTab & BlockText(arguments(index))
     Next
 
-    If game <> "" Then mayKeep = Not NamesOwnEngine(arguments)
+    If game <> "" Then TttBridge.NoteGame game, formula
+    mayKeep = Not NamesOwnEngine(arguments)
     If mayKeep Then block = TttBridge.Recalled(formula)
     If block <> "" Then
         result = BlockValues(Split(block, vbTab), 0, "")
     ElseIf XlwingsCan("functions") Then
-        Withdraw "functions"
+        inServer = True
+        formulaFault = "A formula failed in xlwings. "
         result = TttSystem.CallUdf(UDF_MODULE, functionName, arguments)
-        Allow "functions"
+        formulaFault = ""
+        inServer = False
     Else
         result = TttBridge.SendCall(Interpreter(), formula)
     End If
@@ -120,8 +125,8 @@ Public Function Answer(ByVal functionName As String, ByVal game As String, Param
     Answer = result
     Exit Function
 Failed:
+    If inServer Then formulaFault = "A formula failed in xlwings (" & Err.Description & "). "
     Answer = ErrorSentence(Err.Number, Err.Description)
-    lastVerdict = ""
 End Function
 
 ' Such a formula is asked anew each time, since the engine's file may have been edited.
@@ -139,41 +144,37 @@ Public Function RouteSentence() As String
     On Error GoTo Failed
     RouteSentence = "Buttons use " & IIf(XlwingsCan("macros"), "xlwings", "the bridge") & _
         " and formulas use " & IIf(XlwingsCan("functions"), "xlwings", "the bridge") & ". " & _
-        Unescaped(TttBridge.FieldsOf(TttBridge.Ask(Interpreter(), CheckLine()), "say"))
+        buttonFault & formulaFault & Unescaped(Checked("say"))
     Exit Function
 Failed:
     RouteSentence = ErrorSentence(Err.Number, Err.Description)
 End Function
 
-' xlwings waits two minutes for a Python that will not start, so Python is first asked, once and
-' over the bridge, whether it has everything that the add-in needs.
 Private Function XlwingsCan(ByVal feature As String) As Boolean
     If TttSystem.AddInPath() = "" Or ConfiguredPython() = "" Then Exit Function
     ' The add-in takes its settings, and so its Python, from whichever workbook is active.
     If Not Application.ActiveWorkbook Is Application.ThisWorkbook Then Exit Function
+    ' What stops a button would probably stop the UDF server too, and that takes two minutes to fail.
+    If buttonFault <> "" Or (feature = "functions" And formulaFault <> "") Then Exit Function
 
-    If CheckLine() <> lastCheck Then
-        On Error GoTo NoBridge
-        lastVerdict = TttBridge.FieldsOf(TttBridge.Ask(Interpreter(), CheckLine()), "xlwings")
-        lastCheck = CheckLine()
-    End If
+    On Error GoTo NoBridge
     ' On a Mac, RunPython returns at once and cannot report a failure, so the bridge is better.
-    XlwingsCan = InStr(lastVerdict, feature) > 0 And TttSystem.OnWindows()
+    XlwingsCan = InStr(Checked("xlwings"), feature) > 0 And TttSystem.OnWindows()
     Exit Function
 NoBridge:
     ' The add-in has a Mac script of its own, so the buttons can do without ours.
     XlwingsCan = (Err.Number = NO_MAC_SCRIPT And feature = "macros")
 End Function
 
-' An error inside the add-in may skip our handlers. So its use is withdrawn before each call, and
-' only a call that comes back restores it.
-Private Sub Withdraw(ByVal feature As String)
-    lastVerdict = Replace(lastVerdict, feature, "")
-End Sub
-
-Private Sub Allow(ByVal feature As String)
-    lastVerdict = lastVerdict & feature
-End Sub
+' xlwings waits two minutes for a Python that will not start, so Python is first asked, once and
+' over the bridge, whether it has everything that the add-in needs. This is a line of its reply.
+Private Function Checked(ByVal kind As String) As String
+    If CheckLine() <> lastCheck Then
+        checkReply = TttBridge.Ask(Interpreter(), CheckLine())
+        lastCheck = CheckLine()
+    End If
+    Checked = TttBridge.FieldsOf(checkReply, kind)
+End Function
 
 Private Function CheckLine() As String
     Dim sheet As Object, sheetNames As String
@@ -222,15 +223,21 @@ Private Function ErrorSentence(ByVal code As Long, ByVal reason As String) As St
     End Select
 End Function
 
-' Says whether this sheet has a status cell that took the sentence.
+' Says whether the status cell took the sentence. Only on a sheet that our builder laid out is that
+' cell surely ours. Elsewhere Python alone can tell, and it would take this text for the user's.
 Private Function PutInStatus(ByVal problem As String, ByVal sheet As Object) As Boolean
     Dim status As Range
     On Error GoTo NoStatus
-    Set status = TttCells.NamedBlock(sheet, "Status")
-    If status Is Nothing Then Set status = TttCells.NamedBlock(sheet, "LabStatus")
-    If TttCells.IsFreeCell(status) Then
-        status.Cells(1, 1).Value = "'" & problem
-        PutInStatus = (status.Cells(1, 1).Value = problem)
+    If HasBlock(sheet, "LabGrid") Then Set status = TttCells.NamedBlock(sheet, "LabStatus")
+    If HasBlock(sheet, "ttt_FiguresFor") And HasBlock(sheet, "ttt_ScoredAs") Then
+        If TttCells.DefinedNames(" ttt_Status ").Count = 0 Then Set status = TttCells.NamedBlock(sheet, "Status")
     End If
+    If status.Cells(1, 1).HasFormula Then Exit Function
+    status.Cells(1, 1).Value = "'" & problem
+    PutInStatus = (status.Cells(1, 1).Value = problem)
 NoStatus:
+End Function
+
+Private Function HasBlock(ByVal sheet As Object, ByVal wanted As String) As Boolean
+    HasBlock = Not TttCells.NamedBlock(sheet, wanted) Is Nothing
 End Function

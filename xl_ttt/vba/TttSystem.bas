@@ -10,6 +10,7 @@ Option Private Module
 
 Public Const NO_REPLY As Long = 2701
 Public Const NO_MAC_SCRIPT As Long = 2702
+Public Const ESC_PRESSED As Long = 18
 
 ' How Calc and Windows say that there is no such Python.
 Private Const NO_FILE As Long = 53
@@ -22,6 +23,15 @@ Private Const ADD_IN As String = "xlwings.xlam"
 Private Const BRIDGE_ARGUMENTS As String = "-E -P -m xl_ttt.hosts.bridge"
 
 Private noticed As Boolean
+Private watching As Boolean
+Private lookIsDue As Boolean
+
+Public Function InExcel() As Boolean
+#If LibreOffice Then
+    Exit Function
+#End If
+    InExcel = True
+End Function
 
 ' Where the xlwings add-in was loaded from, or "" if it is not loaded.
 Public Function AddInPath() As String
@@ -49,7 +59,7 @@ Public Function RunBridge(ByVal python As String, ByVal request As String) As St
     Dim reply As String
 #If LibreOffice Then
     If python = "python" And Not OnWindows() Then reply = ExchangeFiles("python3", request)
-    If reply = "" Then reply = ExchangeFiles(python, request)
+    If reply = "" Then reply = ExchangeFiles(WithHome(python), request)
     RunBridge = reply
     Exit Function
 #End If
@@ -60,8 +70,16 @@ Public Function RunBridge(ByVal python As String, ByVal request As String) As St
 NoScript:
     Err.Raise NO_MAC_SCRIPT, , "Excel cannot run xl_ttt's Mac script: run ""xl-ttt play"" in Terminal to install it."
 #End If
-    reply = ExchangeFiles(python, request)
+    reply = ExchangeFiles(WithHome(python), request)
     RunBridge = reply
+End Function
+
+' A Python under the home folder is stored by its variable. Excel for Mac has a home of its own, so
+' there the script does this.
+Private Function WithHome(ByVal python As String) As String
+    WithHome = python
+    If UCase$(Left$(python, 13)) = "%USERPROFILE%" Then WithHome = Environ$("USERPROFILE") & Mid$(python, 14)
+    If Left$(python, 6) = "$HOME/" Then WithHome = Environ$("HOME") & Mid$(python, 6)
 End Function
 
 Public Function InterpreterKey() As String
@@ -91,9 +109,21 @@ End Function
 ' afterwards Ctrl+Z does nothing. Calc would take a turn back one cell at a time.
 Public Sub BeginTurn()
 #If LibreOffice Then
-    CreateUnoService("com.sun.star.frame.DispatchHelper").executeDispatch _
-        ThisComponent.CurrentController.Frame, ".uno:AcceptFormula", "", 0, Array()
+    EnterEditedCell
     ThisComponent.UndoManager.lock
+#End If
+End Sub
+
+' Lets in the keys that were pressed while Python was thinking, and no more until the reply is written.
+' A square that is being edited is entered. Any other cell stays open, since its text may be half typed.
+Public Sub TakeTyping()
+#If LibreOffice Then
+    Dim squares As Range
+    HoldEvents
+    HandleEvents
+    Set squares = TttCells.NamedBlock(Application.ThisWorkbook.ActiveSheet, "Grid")
+    If squares Is Nothing Then Exit Sub
+    If Not Application.Intersect(Application.ActiveCell, squares) Is Nothing Then EnterEditedCell
 #End If
 End Sub
 
@@ -117,29 +147,101 @@ End Sub
 
 ' Shows what has been written so far.
 Public Sub Repaint(ByVal usualMode As Long)
-    Dim turns As Long
 #If LibreOffice Then
     Application.Calculation = usualMode ' or Calc would draw the sheet without its colours
 #End If
     Application.ScreenUpdating = True
+    HandleEvents
+    Application.ScreenUpdating = False
+    Application.Calculation = xlCalculationManual
+End Sub
+
+Private Sub HandleEvents()
+    Dim turns As Long
     For turns = 1 To 5 ' each lets Calc do one waiting job, and painting may not be the first
         DoEvents
     Next
-    Application.ScreenUpdating = False
-    Application.Calculation = xlCalculationManual
+End Sub
+
+Public Sub CalculateEverything()
+#If LibreOffice Then
+    ThisComponent.calculateAll
+    Exit Sub
+#End If
+    Application.CalculateFull
+End Sub
+
+' A formula on a game's Grid must also follow the game's settings and log. In Excel it is volatile.
+' In Calc the cells of a filled-down formula share that mark, and only the first goes on hearing of
+' changes, even to its own arguments. So there we look at the games after each edit instead.
+Public Sub Watch()
+#If LibreOffice Then
+    If Not watching Then ThisComponent.addModifyListener CreateUnoListener("Edited_", "com.sun.star.util.XModifyListener")
+    watching = True
+#End If
 End Sub
 
 ' Calc calculates the sheet's MACROSON(NOW()) as it opens the file, even after a save of its own has
 ' cut the events off. A formula may change nothing, so the work is left for when Calc is idle.
 Public Sub NoticeOpening()
 #If LibreOffice Then
+    HoldEvents
     If noticed Then Exit Sub
     noticed = True
-    CreateUnoService("com.sun.star.awt.AsyncCallback").addCallback CreateUnoListener("Opened_", "com.sun.star.awt.XCallback"), 0
+    WhenIdle "Opened_"
 #End If
 End Sub
 
 #If LibreOffice Then
+Private Sub WhenIdle(ByVal prefix As String)
+    CreateUnoService("com.sun.star.awt.AsyncCallback").addCallback CreateUnoListener(prefix, "com.sun.star.awt.XCallback"), 0
+End Sub
+
+Private Sub EnterEditedCell()
+    CreateUnoService("com.sun.star.frame.DispatchHelper").executeDispatch _
+        ThisComponent.CurrentController.Frame, ".uno:AcceptFormula", "", 0, Array()
+End Sub
+
+Public Sub Edited_modified(unused As Variant)
+    HoldEvents
+    If Not lookIsDue Then WhenIdle "Edited_"
+    lookIsDue = True
+End Sub
+
+Public Sub Edited_notify(unused As Variant)
+    On Error Resume Next
+    HoldEvents
+    If TttBridge.HasStaleFormulas() Then CalculateEverything
+    lookIsDue = False
+End Sub
+
+Public Sub Edited_disposing(unused As Variant)
+End Sub
+
+' Calc opens an .xlsm with its formulas' saved values, and ours watch nothing until they have run.
+Public Sub Auto_Open()
+    WhenIdle "Loaded_"
+End Sub
+
+Public Sub Loaded_notify(unused As Variant)
+    Dim sheet As Object, search As Object, wasModified As Boolean
+    On Error GoTo Finish
+    HoldEvents
+    If noticed Then Exit Sub
+    For Each sheet In ThisComponent.Sheets
+        Set search = sheet.createSearchDescriptor()
+        search.SearchRegularExpression = True
+        search.SearchString = "(BESTMOVE|WINRATES|WINRATEMAP|MOVETABLE|GAMESTATUS)\("
+        If Not IsNull(sheet.findFirst(search)) Then
+            wasModified = ThisComponent.isModified()
+            CalculateEverything
+            ThisComponent.setModified wasModified
+            Exit Sub
+        End If
+    Next
+Finish:
+End Sub
+
 ' Connects the double-click through Calc's own sheet events, and replaces the formulas' saved values.
 Public Sub Opened_notify(unused As Variant)
     Dim handler(1) As New com.sun.star.beans.PropertyValue, library As Variant, sheet As Object, wasModified As Boolean
@@ -157,7 +259,7 @@ Public Sub Opened_notify(unused As Variant)
     For Each sheet In ThisComponent.Sheets
         If IsEmpty(sheet.Events.getByName("OnDoubleClick")) Then sheet.Events.replaceByName "OnDoubleClick", handler
     Next
-    Application.Calculate
+    CalculateEverything
     ThisComponent.setModified wasModified
 End Sub
 

@@ -5,7 +5,7 @@ on RunBridge(theMessage)
 	set thePython to text 1 thru (lineEnd - 1) of theMessage
 	set theRequest to text (lineEnd + 1) thru -1 of theMessage
 
-	set theCommand to quoted form of thePython
+	set theCommand to quotedPath(thePython)
 	-- Programs started from the Dock have a bare PATH, so ask the user's login shell for theirs.
 	if thePython is "python" then set theCommand to "\"$(\"${SHELL:-/bin/zsh}\" -l -c 'command -v python3' </dev/null | tail -n 1)\""
 	try
@@ -26,3 +26,9 @@ end RunBridge
 on replySaying(theSentence)
 	return "xl_ttt" & tab & "1" & linefeed & "say" & tab & theSentence & linefeed & "end" & linefeed
 end replySaying
+
+-- Excel's own HOME is its sandbox, so a Python under the user's home is left for this shell to find.
+on quotedPath(thePath)
+	if thePath starts with "$HOME/" then return "\"$HOME\"" & quoted form of (text 6 thru -1 of thePath)
+	return quoted form of thePath
+end quotedPath

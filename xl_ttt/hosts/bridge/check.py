@@ -4,6 +4,7 @@ workbook goes down this list before it uses xlwings, and so does `xl-ttt doctor`
 
 import locale
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -19,6 +20,7 @@ _IMPORT_SECONDS = 30
 
 # xlwings puts the interpreter's and the workbook's paths on a command line, mostly unquoted.
 _UNSAFE = ';%&^"'
+_HOME = re.compile(r"^(?i:%USERPROFILE%)|^\$HOME(?=/)")
 
 
 class Circumstances(NamedTuple):
@@ -29,6 +31,11 @@ class Circumstances(NamedTuple):
     add_in: str
     workbook: str
     sheets: tuple[str, ...]
+
+    @property
+    def interpreter_path(self) -> str:
+        """With the variable that stands for the home folder expanded, as xlwings will have it."""
+        return _HOME.sub(lambda found: os.environ.get(found[0].strip("%$").upper(), ""), self.interpreter)
 
 
 def check(interpreter: str, add_in: str, workbook: str, *sheets: str) -> tuple[list[str], str]:
@@ -75,9 +82,9 @@ def _workbook_fault(given: Circumstances) -> str | None:
 
 
 def _interpreter_fault(given: Circumstances) -> str | None:
-    if given.interpreter != _ON_PATH and not os.path.isfile(given.interpreter):
+    if given.interpreter != _ON_PATH and not os.path.isfile(given.interpreter_path):
         return "xlwings needs the full path of python.exe."
-    return _path_fault(given.interpreter)
+    return _path_fault(given.interpreter_path)
 
 
 def _path_fault(path: str) -> str | None:
@@ -107,7 +114,7 @@ def _import_fault(given: Circumstances) -> str | None:
 
 def _dll_fault(given: Circumstances) -> str | None:
     """The add-in looks beside python.exe and one folder up, or along PATH when it has no path."""
-    folders = os.get_exec_path() if given.interpreter == _ON_PATH else Path(given.interpreter).parents[:2]
+    folders = os.get_exec_path() if given.interpreter == _ON_PATH else Path(given.interpreter_path).parents[:2]
     dlls = [f"xlwings{bits}-{metadata.version('xlwings')}.dll" for bits in (32, 64)]
     if any(all(os.path.isfile(Path(folder, dll)) for dll in dlls) for folder in folders):
         return None

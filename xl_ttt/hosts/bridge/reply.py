@@ -6,7 +6,8 @@ from xl_ttt.cells.snapshot import Unfetched
 from xl_ttt.hosts.bridge.formulas import answers_ahead, value_line
 from xl_ttt.hosts.bridge.request import HEADER, Call, Message, parse
 from xl_ttt.hosts.faults import sentence_for
-from xl_ttt.sheet.actions import action_for, perform, scope_for
+from xl_ttt.hosts.open_book import CHANGED
+from xl_ttt.sheet.actions import action_for, perform, refuse, scope_for
 from xl_ttt.sheet.outcome import Press
 from xl_ttt.sheet.reach import areas_for
 from xl_ttt.vba.escapes import escaped
@@ -47,8 +48,10 @@ def _act(request: Press, message: Message) -> Lines:
     request = request._replace(preview=message.preview, defers_review=message.defers_review)
     if message.is_from_earlier_vba:
         request = with_note_on_rule(request, snapshot)
-    outcome = perform(request, snapshot)
+    outcome = refuse(CHANGED, request, snapshot) if message.has_changed else perform(request, snapshot)
     lines = [["write", *corner_fields(write.area), *block_fields(write.values)] for write in outcome.writes]
+    if record := outcome.record:
+        lines.append(["name", *map(escaped, (record.name, str(record.scope), record.refers_to))])
     if outcome.unfinished:
         return [*lines, ["unfinished"]]
     if not outcome.status_is_on_sheet:

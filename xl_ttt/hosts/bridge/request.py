@@ -35,7 +35,7 @@ class Message:
         self.questions: list[Press | Call | list[str]] = []
         self.snapshot = Snapshot(partial=True)
         self.recent: list[Call] = []
-        self.preview = self.defers_review = False
+        self.preview = self.defers_review = self.has_changed = False
         self.is_from_earlier_vba = True
 
     def add(self, kind: str, fields: list[str]) -> None:
@@ -51,6 +51,8 @@ class Message:
             self.preview = True
         elif kind == "defer":
             self.defers_review = True
+        elif kind == "changed":
+            self.has_changed = True
         elif kind == REVISION:
             self.is_from_earlier_vba = False
         elif kind == "recent":
