@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xl_ttt.game_records import psq, sgf
+from xl_ttt.hosts.file.records import psq, sgf
 from xl_ttt.rules import Position, Refusal, Shape
 
 PIECES = [
@@ -18,7 +18,8 @@ PIECES = [
 
 def last_position(record_format):
     def read(text):
-        start, squares = record_format.read(text.encode(errors="surrogatepass"))
+        game = record_format.games(text.encode(errors="surrogatepass"))[0]
+        start, squares, _ = record_format.read(game, record_format.rule_of(game))
         return start.play_all(squares)
 
     return read

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.hosts.web.player import LOADING_PATIENCE
 from tests.hosts.web.serving import npm_package, running_web, static_host
-from xl_ttt.hosts.web.site import export
+from xl_ttt.cli.web import web
 
 PHONE = {"width": 320, "height": 640}
 TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
@@ -214,7 +214,7 @@ def test_the_exported_site_shows_progress_while_python_loads(open_page, exported
 def whole_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     shutil.copytree(npm_package("pyodide"), folder / "python")
-    export(folder, "python")
+    web(export=folder, pyodide="python")
     return folder
 
 
