@@ -49,7 +49,7 @@ jobs:
           Add-Content $env:GITHUB_PATH "$env:RUNNER_TEMP\venv\Scripts"
 
       - name: Open the game as a player does, which installs the add-in
-        run: xl-ttt play
+        run: xl-ttt play --replace-addin
 
       # A picture every few seconds shows the sheets, and any dialog that holds the sitting up.
       - name: Play the sitting, and photograph the screen
@@ -76,10 +76,17 @@ jobs:
           Get-Content "$results\report.txt", "$results\errors.txt"
           exit $doctor.ExitCode
 
-      - name: Check that Excel really used a decimal ${{ matrix.decimal }}
-        run: if (-not (Select-String "^ +Excel .* decimal $env:DECIMAL" results/report.txt)) { exit 1 }
+      - name: Check that Excel really used xlwings, and a decimal ${{ matrix.decimal }}
+        run: |
+          if (-not (Select-String "^ +Excel .* decimal $env:DECIMAL" results/report.txt)) { exit 1 }
+          if (Select-String "^ +Excel .* use the bridge" results/report.txt) { exit 1 }
 
-      - name: Upload the report and the screenshots
+      - name: Read each button's macro, and add the engine to a workbook that Excel saved
+        if: ${{ !cancelled() }}
+        timeout-minutes: 10
+        run: python .github/try_buttons.py results
+
+      - name: Upload the report, the screenshots and the workbooks
         if: always()
         uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:

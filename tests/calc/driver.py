@@ -40,7 +40,7 @@ _SETTINGS = {
 class Calc:
     def __init__(self, remote, environment, folder):
         self._remote, self._environment, self._folder = remote, environment, folder
-        self.stuck = False
+        self.home, self.stuck = Path(environment["HOME"]), False
 
     @property
     def version(self):

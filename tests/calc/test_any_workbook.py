@@ -115,6 +115,7 @@ def test_a_formula_on_the_grid_follows_the_win_length(calc, open_book):
     calc.enter("H1", "=GAMESTATUS(Grid)")
     assert calc.text("H1") == "O to move"
     calc.enter("WinLength", 3)
+    calc.settle()
     assert calc.text("H1") == "X wins"
 
 

@@ -121,6 +121,7 @@ def test_plain_formulas_follow_the_turn_through_undo_new_game_and_a_change_of_si
     press(calc, "New Game")
     assert calc.text("A40") == "X to move"
     calc.enter("Computer", "O")
+    calc.settle()
     assert calc.text("A40") == "O to move"
 
 
@@ -315,3 +316,11 @@ def test_python_may_live_at_a_path_with_spaces_accents_and_punctuation(calc, ope
     folder.mkdir()
     open_new(interpreter=CountedPython(folder).path)
     assert "X played" in press(calc, "Make Move")
+
+
+def test_a_python_under_the_home_folder_is_found_by_its_variable(calc, tmp_path, monkeypatch):
+    python = CountedPython(calc.home)
+    monkeypatch.setattr("xl_ttt.builder.config.key_for", lambda _: "INTERPRETER_MAC")
+    (tmp_path / "game.xlsm").write_bytes(build(interpreter=f"$HOME/{python.path.name}"))
+    calc.open(tmp_path / "game.xlsm")
+    assert ("X played" in press(calc, "Make Move"), python.starts > 0) == (True, True)

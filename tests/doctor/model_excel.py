@@ -5,9 +5,14 @@ Run as a module, it takes the place of the Python that runs the runner of `docto
 
 import re
 import sys
+from ast import literal_eval
 from pathlib import Path
+from types import SimpleNamespace
+from zipfile import ZipFile
 
 import xlwings as xw
+from lxml import etree
+from pyopenvba.interpreter._objects import VBAObject
 from xlwings import base_classes
 
 from tests.hosts.books import reference
@@ -22,6 +27,7 @@ class App(base_classes.App):
     def __init__(self, pid):
         self._pid, self.has_quit, self.open_books = pid, False, []
         self.dead_macros = ()
+        self.verdict = ""  # what Python says that xlwings can do, once the add-in is open
 
     pid = property(lambda self: self._pid)
     books = property(lambda self: Books(self))
@@ -67,11 +73,26 @@ class Book(base_classes.Book):
         self._app, self._path, self.added = app, path, []
         if path.suffix == ".xlsm":
             has_add_in = any(book.name == "xlwings.xlam" for book in app.open_books)
-            self.model = InterpretedExcel(path, xlwings="" if has_add_in else None)
+            self.model = InterpretedExcel(path, xlwings=app.verdict if has_add_in else None)
+            self.model.on_add_in = self._run_python
+
+    def _run_python(self):
+        """xlwings cannot reach the model, so its command is carried out over the bridge."""
+        while self.model.commands:
+            action, _, row, column = literal_eval(self.model.commands.pop().partition("; run")[2])
+            self.model.run("SendAction", "python", action, self.model.sheet, row, column, 3)
 
     app = property(lambda self: self._app)
     name = property(lambda self: self._path.name)
     sheets = property(lambda self: Sheets(self))
+
+    @property
+    def api(self):
+        """The model overlooks a button that has only VML, as ours do, so all are read from the file."""
+        with ZipFile(self._path) as package:
+            drawings = [etree.XML(package.read(name)) for name in package.namelist() if name.endswith(".vml")]
+        sheets = [SimpleNamespace(Shapes=map(_button, drawing.findall("{*}shape"))) for drawing in drawings]
+        return SimpleNamespace(Worksheets=sheets)
 
     def save(self, path, password):
         self.model.app.save(self._path)
@@ -101,6 +122,7 @@ class Sheet(base_classes.Sheet):
 
     book = property(lambda self: self._book)
     visible = property(lambda self: self.view.sheet.vba_get("Visible"))
+    api = property(lambda self: Com(self.view.sheet))
 
     def activate(self):
         self._book.model.show(self.view.name)
@@ -130,6 +152,31 @@ class Range(base_classes.Range):
     @raw_value.setter
     def raw_value(self, value):
         self._sheet.view.set_value(self.address, value)
+
+
+class Com:
+    """One of the model's objects, spelt as pywin32 spells Excel's."""
+
+    def __init__(self, target):
+        self.__dict__["_target"] = target
+
+    def __getattr__(self, name):
+        def call(*arguments):
+            found = self._target.vba_get(name, list(arguments))
+            return Com(found) if isinstance(found, VBAObject) else found
+
+        return call if name in ("AddFormControl", "Characters") else call()
+
+    def __setattr__(self, name, value):
+        self._target.vba_set(name, value)
+
+
+def _button(shape):
+    caption = SimpleNamespace(Text="".join(shape.find("{*}textbox").itertext()).strip())
+    frame = SimpleNamespace(Characters=lambda: caption)
+    return SimpleNamespace(
+        Type=8, FormControlType=0, OnAction=shape.findtext(".//{*}FmlaMacro"), TextFrame=frame
+    )
 
 
 def _as_com(value):

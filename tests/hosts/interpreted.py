@@ -1,7 +1,7 @@
 """The workbook's VBA, run by pyOpenVBA's model of Excel.
 
-Only what leaves Excel is stood in for: the add-in, AppleScriptTask, and the one function that opens
-files. Requests still reach the real bridge, and UDF calls the real functions.
+Only what leaves Excel is stood in for: the add-in, AppleScriptTask, the environment, and the one function
+that opens files. Requests still reach the real bridge, and UDF calls the real functions.
 """
 
 import re
@@ -17,6 +17,8 @@ from tests.hosts.headless import com_error
 from xl_ttt.builder import project
 from xl_ttt.hosts import excel
 from xl_ttt.hosts.bridge.reply import reply_to
+
+HOME = r"C:\Users\Zoë"
 
 _STAND_INS = """
 Public Function ExchangeFiles(python, request)
@@ -55,7 +57,7 @@ class InterpretedExcel:
         self.mac, self.xlwings = mac, xlwings
         self.has_python = self.has_mac_script = self.is_active = True
         self.is_volatile = False
-        self.run_python_result = 0
+        self.run_python_result = self.full_calculations = 0
         self.launch_error = None  # the number of the error that starting Python raises
         self.on_request = self.on_add_in = lambda: None
         self.caller = VBAErrorValue(2023)  # what Application.Caller is unless a button was pressed
@@ -64,6 +66,7 @@ class InterpretedExcel:
         self.app = ExcelApplication.open(path, with_vba=False)
         for name, text in (modules or project.modules(default_python)).items():
             text = re.sub(r"(?s)Private Function ExchangeFiles.*?End Function", "", text)
+            text = text.replace("Environ$(", 'Application.Run("environ", ')
             self._load(name, text.replace("#If Mac", f"#If {mac}"))
         self._load("StandIns", _STAND_INS)
         self._load("Events", project.sheet_events() + _DOUBLE_CLICK)
@@ -110,6 +113,11 @@ class InterpretedExcel:
             case "volatile", [flag]:
                 self.is_volatile = flag
                 return EMPTY
+            case "calculatefull", _:
+                self.full_calculations += 1
+                return EMPTY
+            case "run", ["environ", variable]:
+                return {"USERPROFILE": HOME}[variable]
             case "caller", _:
                 return self.caller
             case "activeworkbook", _ if not self.is_active:

@@ -1,8 +1,10 @@
 """The Excel side of the VBA, in pyOpenVBA's interpreter."""
 
+import re
 from datetime import datetime
 
 import pytest
+from pyopenvba.exceptions import VBARuntimeError
 from pyopenvba.interpreter._values import MISSING, VBAArray, VBAErrorValue
 
 from tests.hosts.books import (
@@ -16,9 +18,13 @@ from tests.hosts.books import (
     write_our_book,
 )
 from tests.hosts.headless import HeadlessExcel
-from tests.hosts.interpreted import InterpretedExcel
+from tests.hosts.interpreted import HOME, InterpretedExcel
+from tests.setup.own_books import write_original
 from xl_ttt import analyse
+from xl_ttt.builder.project import mac_script
 from xl_ttt.search import ENGINES
+from xl_ttt.setup.add import add_engine
+from xl_ttt.sheet.functions import answer
 from xl_ttt.vba.escapes import escaped
 
 VALUE_ERROR = VBAErrorValue(2015)
@@ -91,9 +97,9 @@ def test_no_sheet_name_can_break_out_of_the_command(ours):
 )
 def test_xlwings_is_used_only_for_what_one_check_allows(ours, verdict, commands, udf_calls):
     excel = InterpretedExcel(ours, xlwings=verdict)
-    for _ in range(2):
+    for count in (10, 20):
         excel.run("ShowHint")
-        assert excel.run("BESTMOVE", X_TO_WIN) == 3
+        assert excel.run("BESTMOVE", X_TO_WIN, count) == 3
     assert (len(excel.commands), len(excel.udf_calls)) == (commands, udf_calls)
     assert kinds(excel).count("check") == 1
 
@@ -104,6 +110,120 @@ def test_after_run_python_fails_the_bridge_takes_over(ours):
     excel.run("MakeMove")
     excel.run("MakeMove")
     assert (len(excel.commands), excel.board().count("X")) == (1, 1)
+
+
+def test_a_formula_that_fails_in_xlwings_leaves_the_buttons_there_and_the_route_says_why(ours):
+    def fail():
+        raise VBARuntimeError(1000, "Could not load the DLL")
+
+    excel = InterpretedExcel(ours, xlwings=BOTH)
+    excel.on_add_in = fail
+    assert "Could not load the DLL" in excel.run("BESTMOVE", X_TO_WIN)
+    excel.on_add_in = lambda: None
+    excel.run("MakeMove")
+    assert (excel.run("BESTMOVE", X_TO_WIN), len(excel.commands), excel.udf_calls) == (3, 1, [])
+    assert excel.run("PYTHONROUTE").startswith(
+        "Buttons use xlwings and formulas use the bridge. A formula failed in xlwings (Could not load the DLL)."
+    )
+    assert (excel.is_volatile, kinds(excel).count("check")) == (True, 1)
+
+
+@pytest.mark.parametrize("xlwings", [None, BOTH])
+@pytest.mark.parametrize("fault", [{"has_python": False}, {"launch_error": 70}], ids=["missing", "blocked"])
+def test_a_python_that_does_not_start_is_left_in_peace_until_a_button_is_pressed(ours, xlwings, fault):
+    excel = InterpretedExcel(ours, xlwings=xlwings)
+    vars(excel).update(fault)
+    [sentence] = {excel.run("BESTMOVE", excel.range("Grid"), count) for count in (10, 20, 30)}
+    assert (excel.run("PYTHONROUTE"), len(excel.requests)) == (sentence, 1)
+    excel.run("ShowHint")
+    assert (excel.value("Status"), len(excel.requests), excel.full_calculations) == (sentence, 2, 0)
+    excel.has_python, excel.launch_error = True, None
+    excel.run("ShowHint")
+    assert (excel.run("BESTMOVE", X_TO_WIN), excel.full_calculations) == (3, 1)
+
+
+def test_a_python_that_a_mac_keeps_from_excel_is_left_in_peace_too(ours, monkeypatch):
+    sentence = re.search(r'"(Python did not start \(Operation not permitted\))', mac_script())[1]
+    monkeypatch.setattr("tests.hosts.interpreted.reply_to", lambda _: f"xl_ttt\t1\nsay\t{sentence}\nend\n")
+    excel = InterpretedExcel(ours, mac=True)
+    assert [excel.run("BESTMOVE", X_TO_WIN, count) for count in (10, 20)] == [sentence] * 2
+    assert len(excel.requests) == 1
+
+
+def test_esc_is_not_held_against_python(ours):
+    excel = InterpretedExcel(ours)
+    excel.launch_error = 18
+    excel.run("BESTMOVE", X_TO_WIN)
+    excel.launch_error = None
+    assert excel.run("BESTMOVE", X_TO_WIN) == 3
+
+
+@pytest.mark.parametrize(
+    ("mac", "stored", "started"),
+    [
+        (False, r"%USERPROFILE%\env\python.exe", HOME + r"\env\python.exe"),
+        (False, r"C:\%USERPROFILE%\python.exe", r"C:\%USERPROFILE%\python.exe"),
+        (True, "$HOME/env/python", "$HOME/env/python"),
+    ],
+)
+def test_the_home_folder_is_filled_in_except_on_a_mac_where_the_script_does_it(mine, mac, stored, started):
+    excel = InterpretedExcel(mine(), mac=mac, default_python=stored)
+    excel.run("BESTMOVE", X_TO_WIN)
+    assert excel.pythons == [started]
+
+
+@pytest.mark.parametrize("place", ["D2", "K8"], ids=["sent unasked", "asked for"])
+def test_a_cell_that_changes_while_python_thinks_is_kept_and_nothing_is_played(mine, place):
+    excel = InterpretedExcel(mine(X_TO_WIN))
+    excel.on_request = lambda: len(excel.requests) == 2 and excel.enter(place, "O")
+    excel.run("MakeMove")
+    assert (excel.value(place), excel.board().count("X")) == ("O", 2)
+    assert excel.value("Status").startswith("The sheet changed")
+
+
+def test_an_added_workbook_keeps_its_record_so_that_only_the_users_own_number_is_left_alone(tmp_path):
+    add_engine(write_original(tmp_path / "own.xlsm"), tmp_path / "added.xlsm")
+    excel = InterpretedExcel(tmp_path / "added.xlsm")
+    for macro in ("MakeMove", "ShowHint", "UndoMove", "NewGame", "MakeMove"):
+        excel.run(macro)
+    assert ("X played" in excel.value("Status"), excel.messages) == (True, [])
+    assert excel.board().replace("/", "").index("X") + 1 == excel.value("K6")
+    excel.enter("K8", 0.2)
+    excel.run("ShowHint")
+    assert (excel.value("K8"), "left alone" in excel.value("Status")) == (0.2, True)
+
+
+def test_on_a_sheet_that_we_did_not_lay_out_a_failure_goes_to_a_message_box(mine):
+    excel = InterpretedExcel(mine())
+    excel.has_python = False
+    excel.run("MakeMove")
+    assert (excel.value("Status"), "Python is missing" in excel.messages[0]) == (None, True)
+
+
+def test_a_name_with_our_prefix_is_sent_as_the_plain_one_is(mine):
+    def change(workbook, sheet):
+        sheet.write_column("F2", ["the user's own", 40])
+        workbook.define_name("ttt_Seed", "=FALSE")
+
+    names = PLAIN_NAMES | {"ttt_NumSim": "F3", "Seed": "F2", "ChosenMove": "K6", "WinRates": "K8:K16"}
+    excel = InterpretedExcel(mine(names=names, change=change))
+    assert excel.run("MOVETABLE", excel.range("Grid")) == answer("MOVETABLE", ".../.../...", 40)
+    excel.run("MakeMove")
+    assert (kinds(excel), excel.board().count("X")) == (["call", "action"], 1)
+
+
+@pytest.mark.parametrize("xlwings", [None, BOTH], ids=["bridge", "udf"])
+def test_a_table_of_moves_follows_the_game_and_may_have_one_row_or_a_complaint(ours, xlwings):
+    excel = InterpretedExcel(ours, xlwings=xlwings)
+    for count, seed in ((50, 1), (50, 2), (500, 2)):
+        excel.enter("NumSim", count)
+        excel.enter("Seed", seed)
+        expected = answer("MOVETABLE", ".../.../...", count, None, None, None, seed)
+        assert excel.run("MOVETABLE", excel.range("Grid")) == expected
+    [row] = answer("MOVETABLE", "XOX/XOO/OX.")
+    assert excel.run("MOVETABLE", "XOX/XOO/OX.") == (row if xlwings else [row])
+    assert excel.run("MOVETABLE", "XOX/XOO/OX.") == [row]  # as it was kept
+    assert "flat" in excel.run("MOVETABLE", excel.range("Grid"), 1000, "flat")
 
 
 def test_while_another_workbook_is_active_formulas_avoid_the_udf_server(ours):
@@ -177,8 +297,8 @@ def test_a_press_during_run_python_does_nothing(ours, second, mode):
 
 
 @pytest.mark.parametrize(("error", "words"), [(70, "Defender"), (18, "Esc"), (429, "(Some reason)")])
-def test_each_failure_to_start_python_has_its_own_sentence(mine, error, words):
-    excel = InterpretedExcel(mine())
+def test_each_failure_to_start_python_has_its_own_sentence(ours, error, words):
+    excel = InterpretedExcel(ours)
     excel.launch_error = error
     excel.run("MakeMove")
     assert words in excel.value("Status")
@@ -368,7 +488,7 @@ def test_a_formula_on_the_games_grid_knows_the_turn_and_the_win_length(whole, xl
     excel.enter("Computer", "O")
     assert (excel.run("GAMESTATUS", grid), excel.is_volatile) == ("O to move", True)
     excel.enter("Computer", "X")
-    excel.enter("NumSim", "junk")
+    excel.enter("Level", "junk")
     for down, (player, square) in enumerate([("O", 1), ("X", 5)]):
         excel.enter("Grid", player, *divmod(square - 1, 3))
         for across, entry in enumerate([player, square, "you"]):

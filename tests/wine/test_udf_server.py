@@ -3,7 +3,7 @@
 import pytest
 
 from tests.wine.windows import call_udfs
-from xl_ttt.sheet.functions import best_move, win_rates
+from xl_ttt.sheet.functions import best_move, move_table, win_rates
 
 NOT_AVAILABLE, DIVISION_BY_ZERO, SPILL = ({"error": code} for code in (2042, 2007, 2045))
 LEFT_OUT = {}
@@ -57,6 +57,12 @@ CASES = {
     ),
     "rates with #N/A": (["WINRATES", with_corner(NOT_AVAILABLE)], REFUSED),
     "rates with #DIV/0! for the player": (["WINRATES", RACE, None, DIVISION_BY_ZERO], REFUSED),
+    "a table of moves": (["MOVETABLE", RACE, 300.0], lambda answer: answer == move_table("XX./OO./...", 300)),
+    "a table of one move, which the server flattens": (
+        ["MOVETABLE", "XOX/XOO/OX."],
+        lambda answer: [answer] == move_table("XOX/XOO/OX."),
+    ),
+    "a table with a bad argument": (["MOVETABLE", RACE, 1000.0, "flat"], mentions("flat")),
     "an engine, a seed and C": (["BESTMOVE", RACE, 300.0, LEFT_OUT, "", "uct", 7.0, 0.5], 3),
     "a rule": (["BESTMOVE", 454545.0, 50.0, *[LEFT_OUT] * 5, "gravity"], 18),
     "a column of boards": (["BESTMOVE", [["XX./OO./..."], [None], ["XOX/XOO/OX."]]], [[3], [""], [9]]),

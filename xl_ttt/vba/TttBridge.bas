@@ -108,10 +108,9 @@ GameIsGone:
 End Function
 
 ' For a range that is a game's own Grid, that game's names and cells. Otherwise "".
-Public Function GameText(Optional board As Variant) As String
+Public Function GameText(ByVal board As Object) As String
     Dim listed As Collection, defined As Variant, sheet As Object, area As Range, lines As String
     TttSystem.HoldEvents
-    If Not IsObject(board) Then Exit Function
     On Error GoTo NoGame
     If board.Columns.Count = 1 Then Exit Function
     Set sheet = Application.ThisWorkbook.Worksheets(board.Worksheet.Name)

@@ -57,7 +57,7 @@ Public Function BESTMOVE(Optional Board As Variant, Optional Simulations As Vari
         Optional Exploration As Variant, Optional Rule As Variant) As Variant
 Attribute BESTMOVE.VB_Description = "A best square for the side to move, counted from 1 row by row. Board is a range, or text such as XO./.X./... Optional: Simulations, the Player who moves on equal marks, WinLength, Engine, Seed, the Exploration constant C and the Rule."
     Dim game As String
-    game = TttBridge.GameText(Board)
+    If IsObject(Board) Then game = TttBridge.GameText(Board)
     Application.Volatile game <> "" And TttSystem.InExcel()
     BESTMOVE = TttRoutes.Answer("BESTMOVE", game, Board, Simulations, Player, WinLength, Engine, Seed, Exploration, Rule)
 End Function
@@ -67,7 +67,7 @@ Public Function WINRATES(Optional Board As Variant, Optional Simulations As Vari
         Optional Exploration As Variant, Optional Rule As Variant) As Variant
 Attribute WINRATES.VB_Description = "Each empty square's win rate for the side to move, in the board's shape. Board is a range, or text such as XO./.X./... Optional: Simulations, the Player who moves on equal marks, WinLength, Engine, Seed, the Exploration constant C and the Rule."
     Dim game As String
-    game = TttBridge.GameText(Board)
+    If IsObject(Board) Then game = TttBridge.GameText(Board)
     Application.Volatile game <> "" And TttSystem.InExcel()
     WINRATES = TttRoutes.Answer("WINRATES", game, Board, Simulations, Player, WinLength, Engine, Seed, Exploration, Rule)
 End Function
@@ -78,7 +78,7 @@ Public Function WINRATEMAP(Optional Board As Variant, Optional Simulations As Va
         Optional Exploration As Variant, Optional Rule As Variant) As Variant
 Attribute WINRATEMAP.VB_Description = "WINRATES, for a workbook that has a range named WinRates: each empty square's win rate for the side to move, in the board's shape."
     Dim game As String
-    game = TttBridge.GameText(Board)
+    If IsObject(Board) Then game = TttBridge.GameText(Board)
     Application.Volatile game <> "" And TttSystem.InExcel()
     WINRATEMAP = TttRoutes.Answer("WINRATES", game, Board, Simulations, Player, WinLength, Engine, Seed, Exploration, Rule)
 End Function
@@ -88,7 +88,7 @@ Public Function MOVETABLE(Optional Board As Variant, Optional Simulations As Var
         Optional Exploration As Variant, Optional Rule As Variant) As Variant
 Attribute MOVETABLE.VB_Description = "A row for each legal move, best first: its square, win rate, simulations and verdict. It takes BESTMOVE's arguments, and says what is wrong with a bad one."
     Dim game As String
-    game = TttBridge.GameText(Board)
+    If IsObject(Board) Then game = TttBridge.GameText(Board)
     Application.Volatile game <> "" And TttSystem.InExcel()
     MOVETABLE = TttRoutes.Answer("MOVETABLE", game, Board, Simulations, Player, WinLength, Engine, Seed, Exploration, Rule)
 End Function
@@ -97,7 +97,7 @@ Public Function GAMESTATUS(Optional Board As Variant, Optional WinLength As Vari
                            Optional Player As Variant, Optional Rule As Variant) As Variant
 Attribute GAMESTATUS.VB_Description = "Whose move it is, who has won, or what is wrong with the board. Board is a range, or text such as XO./.X./... Optional: the WinLength that wins, the Player (X or O) who moves on equal marks, and the Rule."
     Dim game As String
-    game = TttBridge.GameText(Board)
+    If IsObject(Board) Then game = TttBridge.GameText(Board)
     Application.Volatile game <> "" And TttSystem.InExcel()
     GAMESTATUS = TttRoutes.Answer("GAMESTATUS", game, Board, WinLength, Player, Rule)
 End Function

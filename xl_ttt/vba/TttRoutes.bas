@@ -10,6 +10,7 @@ Private Const CONFIG_SHEET As String = "xlwings.conf"
 Private Const UDF_MODULE As String = "xl_ttt.hosts.excel"
 Private Const BUILT_IN_ENGINES As String = " mcts uct flat alphabeta "
 Private Const ENGINE_ARGUMENT As Long = 4
+Private Const SEED_ARGUMENT As Long = 5
 Private Const EXPLORATION_ARGUMENT As Long = 6
 Private Const MOST_STEPS As Long = 3 ' the player's mark, the computer's, and the review
 Private Const SECONDS_TO_START As Double = 10
@@ -71,6 +72,10 @@ Failed:
     Resume Finish
 End Sub
 
+Public Function IsBusy() As Boolean
+    IsBusy = busy
+End Function
+
 ' An error inside the add-in may skip our handlers, and would then leave "busy" set for ever.
 Private Sub RunInAddIn(ByVal pythonCall As String)
     enteredAddInAt = TttSystem.Seconds()
@@ -90,17 +95,19 @@ End Function
 ' The text of a game, if there is one, is sent in place of the first argument.
 Public Function Answer(ByVal functionName As String, ByVal game As String, ParamArray given() As Variant) As Variant
     Dim arguments() As Variant, index As Long, formula As String, block As String, result As Variant
-    Dim hasRule As Boolean, mayKeep As Boolean, inServer As Boolean
+    Dim mayBeZero As Boolean, isFollowed As Boolean, mayKeep As Boolean, inServer As Boolean
+    TttSystem.HoldEvents
     On Error GoTo Failed
     ReDim arguments(0 To UBound(given))
-    formula = functionName
-    hasRule = BlockText(TttCells.ArgumentValues(True, given(UBound(given)))) <> BlockText("")
-    For index = 0 To UBound(given)
-        ' C may be 0, and it needs a gap only before a rule.
-        arguments(index) = TttCells.ArgumentValues(hasRule Or index <> EXPLORATION_ARGUMENT, given(index))
+    For index = UBound(given) To 0 Step -1
+        ' The seed and C may be 0, and they need a gap only before another argument.
+        mayBeZero = (index = SEED_ARGUMENT Or index = EXPLORATION_ARGUMENT)
+        arguments(index) = TttCells.ArgumentValues(isFollowed Or Not mayBeZero, given(index))
         If index = 0 And game <> "" Then arguments(0) = game
-        formula = formula & vbTab & BlockText(arguments(index))
+        formula = vbTab & BlockText(arguments(index)) & formula
+        If Not isFollowed Then isFollowed = (BlockText(arguments(index)) <> BlockText(""))
     Next
+    formula = functionName & formula
 
     If game <> "" Then TttBridge.NoteGame game, formula
     mayKeep = Not NamesOwnEngine(arguments)

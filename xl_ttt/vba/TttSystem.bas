@@ -130,7 +130,11 @@ End Sub
 Public Sub EndTurn(ByVal formulasMayWait As Boolean)
 #If LibreOffice Then
     ' Left until it is idle, Calc would calculate formulas that are off the screen instead of repainting.
-    If formulasMayWait And ThisComponent.isAutomaticCalculationEnabled() Then ThisComponent.calculate
+    ' Asking about them calculates them. To say "calculate" would also enter a cell that is half typed.
+    Dim sheet As Object
+    For Each sheet In ThisComponent.Sheets
+        If formulasMayWait Then sheet.queryFormulaCells com.sun.star.sheet.FormulaResult.ERROR
+    Next
     ThisComponent.UndoManager.unlock
     ThisComponent.UndoManager.clear
     ThisComponent.CurrentController.Frame.ComponentWindow.setFocus ' or Enter would press the button again
@@ -211,7 +215,9 @@ End Sub
 Public Sub Edited_notify(unused As Variant)
     On Error Resume Next
     HoldEvents
-    If TttBridge.HasStaleFormulas() Then CalculateEverything
+    If Not TttRoutes.IsBusy() Then ' the end of a turn counts as another edit
+        If TttBridge.HasStaleFormulas() Then CalculateEverything
+    End If
     lookIsDue = False
 End Sub
 

@@ -1,5 +1,7 @@
 """The question that VBA asks before it trusts xlwings."""
 
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,6 +12,8 @@ from types import SimpleNamespace
 import pytest
 import xlwings
 
+from tests.programs import need
+from xl_ttt.builder.project import mac_script
 from xl_ttt.hosts.bridge import check as module
 from xl_ttt.hosts.bridge.check import check
 
@@ -37,6 +41,27 @@ def test_a_mac_uses_the_bridge(monkeypatch):
 
 def test_windows_gets_both_when_the_dll_is_there(windows_python):
     assert check(windows_python, ADD_IN, r"C:\My games\game.xlsm", "Game")[0] == ["macros", "functions"]
+
+
+@pytest.mark.parametrize(("spelt", "variable"), [("%UserProfile%", "USERPROFILE"), ("$HOME", "HOME")])
+def test_a_python_under_the_home_folder_is_found_by_its_variable(
+    windows_python, tmp_path, monkeypatch, spelt, variable
+):
+    stored = windows_python.replace(str(tmp_path), spelt)
+    monkeypatch.setenv(variable, str(tmp_path))
+    assert check(stored, ADD_IN, "game.xlsm")[0] == ["macros", "functions"]
+    monkeypatch.setenv(variable, str(tmp_path / "another"))
+    assert check(stored, ADD_IN, "game.xlsm")[0] == []
+
+
+def test_the_mac_script_leaves_the_home_folder_to_its_shell():
+    """AppleScript cannot run here, so the command is put together from the script's own line."""
+    line = r'starts with "(.+)" then return "(.+)" & quoted form of \(text (\d+) thru -1'
+    start, home, first = re.search(line, mac_script()).groups()
+    stored = start + "it's $HOME/python"
+    command = "printf %s " + home.replace("\\", "") + shlex.quote(stored[int(first) - 1 :])
+    found = subprocess.check_output([need("sh"), "-c", command], env={"HOME": "/Users/A B"})
+    assert found == b"/Users/A B/it's $HOME/python"
 
 
 def test_a_dll_of_another_version_rules_out_only_functions(windows_python, tmp_path):

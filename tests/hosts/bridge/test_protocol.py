@@ -36,7 +36,8 @@ def test_an_action_is_answered_with_writes_and_the_mark_comes_first():
     reply = ask(MAKE_MOVE, *GAME)
     assert reply[0] == r"write|Jeu \u00E9t\u00E9|2|4|1|1|sX"
     assert r"write|Jeu \u00E9t\u00E9|6|11|1|1|n3" in reply
-    assert reply[-1].startswith(r"write|Jeu \u00E9t\u00E9|1|6|1|1|sX played")
+    assert reply[-2].startswith(r"write|Jeu \u00E9t\u00E9|1|6|1|1|sX played")
+    assert reply[-1].startswith(r'name|ttt_Written|Jeu \u00E9t\u00E9|="')
 
 
 def test_an_action_may_name_the_cell_that_was_double_clicked():
@@ -66,7 +67,7 @@ def test_without_a_status_cell_the_reply_says_it():
     ("flag", "complaint"), [("formula", "D2 holds a formula"), ("merged", "merged"), ("locked", "protected")]
 )
 def test_a_flagged_square_is_not_written(flag, complaint):
-    (status,) = ask(MAKE_MOVE, *GAME, rf"{flag}|Jeu \u00E9t\u00E9|2|4|1|1")
+    status, _record = ask(MAKE_MOVE, *GAME, rf"{flag}|Jeu \u00E9t\u00E9|2|4|1|1")
     assert complaint in status
 
 
@@ -115,13 +116,19 @@ def test_a_formula_may_be_sent_a_game_in_place_of_its_board():
 
 
 def test_a_table_is_sent_like_a_name():
-    assert "the table Prices" in ask(MAKE_MOVE, *GAME, r"table|Prices||='Jeu \u00E9t\u00E9'!$K$1:$L$20")[-1]
+    assert "the table Prices" in ask(MAKE_MOVE, *GAME, r"table|Prices||='Jeu \u00E9t\u00E9'!$K$1:$L$20")[-2]
 
 
 def test_only_a_request_that_allows_a_preview_gets_an_unfinished_reply():
     large = "action|make_move|Game|1|1", "name|Grid||=Game!$A$1:$D$4", "cells|Game|1|1|16|11" + "|" * 176
-    assert ask(*large, "preview") == ["write|Game|1|1|1|1|sO", "unfinished"]
+    mark, _record, last = ask(*large, "preview")
+    assert (mark, last) == ("write|Game|1|1|1|1|sO", "unfinished")
     assert "X played" in ask(*large)[-1]
+
+
+def test_once_the_cells_have_changed_only_the_status_is_written():
+    status, _record = ask(MAKE_MOVE, *GAME, "changed")
+    assert status.startswith(r"write|Jeu \u00E9t\u00E9|1|6|1|1|sThe sheet changed")
 
 
 def test_a_check_names_what_xlwings_can_do_and_why():
