@@ -78,7 +78,7 @@ def faults_in(excel: Trial, book: Path, buttons: set[tuple[str, str]]) -> Iterat
             yield f"{book.name}, {subject}: {route}"
         # The last step saves and reopens, so the buttons are read both before and after that.
         if (found := excel.buttons()) != buttons:
-            yield f"{book.name}, {subject}: missing {buttons - found or None}, extra {found - buttons or None}"
+            yield f"{book.name}, {subject}: missing {[*buttons - found]}, extra {[*found - buttons]}"
 
 
 def main(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""The workflow that runs `doctor --live` in real Excel. It is only read here, and its script run on a model."""
+"""The workflow that runs `doctor --live` in real Excel. Here only its script runs, on a model."""
 
 import re
 import runpy
@@ -58,6 +58,6 @@ def test_its_script_fails_when_add_costs_the_workbooks_own_button_its_macro(faul
         with editing(own.with_stem("whole"), added, overwrite=False) as draft:
             reassign(draft, "Greet", "MakeMove")
 
-    assert "missing {('My own', 'Greet')}" in next(
+    assert "missing [('My own', 'Greet')]" in next(
         faults_after_add("macros functions", add_engine=add_and_redirect)
     )

@@ -90,13 +90,12 @@ def test_a_table_of_moves_fills_an_array(calc, tmp_path, board):
 
 
 def test_typing_straight_on_after_a_setting_loses_nothing(calc, tmp_path):
-    (tmp_path / "game.xlsm").write_bytes(build())
-    calc.open(tmp_path / "game.xlsm")
-    calc.enter("A19", "=BESTMOVE(Grid;NumSim)")  # so that the keys have to wait
+    calc.open(write_book(tmp_path / "mine.xlsm", vba=vba_project))
+    calc.enter("A8", "=BESTMOVE(Grid;NumSim)")  # so that the keys have to wait
     calc.select("NumSim")
-    calc.type("500\n123456\n")
-    calc.wait_for(lambda: any(123456 in row for row in calc.values("A1:Z30")))
-    assert calc.value("NumSim") == 500
+    calc.key(*"500", "Down", *"123456", "Down", "7", "Down")
+    calc.wait_for(lambda: calc.value("F4"))
+    assert calc.values("F2:F4") == [[500], [123456], [7]]
 
 
 def test_a_seed_of_zero_overrules_the_games(calc, tmp_path):

@@ -123,7 +123,8 @@ def test_a_formula_that_fails_in_xlwings_leaves_the_buttons_there_and_the_route_
     excel.run("MakeMove")
     assert (excel.run("BESTMOVE", X_TO_WIN), len(excel.commands), excel.udf_calls) == (3, 1, [])
     assert excel.run("PYTHONROUTE").startswith(
-        "Buttons use xlwings and formulas use the bridge. A formula failed in xlwings (Could not load the DLL)."
+        "Buttons use xlwings and formulas use the bridge. "
+        "A formula failed in xlwings (Could not load the DLL)."
     )
     assert (excel.is_volatile, kinds(excel).count("check")) == (True, 1)
 

@@ -114,7 +114,8 @@ def _import_fault(given: Circumstances) -> str | None:
 
 def _dll_fault(given: Circumstances) -> str | None:
     """The add-in looks beside python.exe and one folder up, or along PATH when it has no path."""
-    folders = os.get_exec_path() if given.interpreter == _ON_PATH else Path(given.interpreter_path).parents[:2]
+    python = given.interpreter_path
+    folders = os.get_exec_path() if python == _ON_PATH else Path(python).parents[:2]
     dlls = [f"xlwings{bits}-{metadata.version('xlwings')}.dll" for bits in (32, 64)]
     if any(all(os.path.isfile(Path(folder, dll)) for dll in dlls) for folder in folders):
         return None
