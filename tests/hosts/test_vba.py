@@ -227,6 +227,13 @@ def test_a_table_of_moves_follows_the_game_and_may_have_one_row_or_a_complaint(o
     assert "flat" in excel.run("MOVETABLE", excel.range("Grid"), 1000, "flat")
 
 
+def test_formulas_that_are_calculated_as_a_press_ends_still_use_xlwings(ours):
+    excel, routes = InterpretedExcel(ours, xlwings=BOTH), []
+    excel.on_add_in = lambda: routes.append(excel.run("PYTHONROUTE"))
+    excel.run("MakeMove")
+    assert routes == ["Buttons use xlwings and formulas use xlwings. Checked."]
+
+
 def test_while_another_workbook_is_active_formulas_avoid_the_udf_server(ours):
     excel = InterpretedExcel(ours, xlwings=BOTH)
     excel.is_active = False

@@ -91,15 +91,17 @@ End Sub
 
 ' Whether a game has changed since its formulas saw it, although its marks, which are their argument, have not.
 Public Function HasStaleFormulas() As Boolean
-    Dim games As Variant, index As Long, board As Range, game As String
+    Dim games As Variant, index As Long, listed As Collection, sheet As Object, game As String, marks As String
+    If sentGames = "" Then Exit Function
     games = Split(sentGames, vbCr)
     sentGames = ""
     On Error GoTo GameIsGone
+    Set listed = TttCells.DefinedNames(TttCells.WithPrefixed(FORMULA_NAMES))
     For index = 1 To UBound(games)
-        game = Unescaped(FieldsOf(vbLf & games(index), "game"))
-        Set board = TttCells.NamedBlock(Application.ThisWorkbook.Worksheets(game), "Grid")
-        game = GameText(board)
-        If game <> games(index) And InStr(games(index), ValuesLine(board)) > 0 Then HasStaleFormulas = True
+        Set sheet = Application.ThisWorkbook.Worksheets(Unescaped(FieldsOf(vbLf & games(index), "game")))
+        marks = ValuesLine(TttCells.BlockOn(sheet, TttCells.Meaning(listed, sheet, "Grid")))
+        game = GameLines(sheet, listed)
+        If game <> games(index) And InStr(games(index), marks) > 0 Then HasStaleFormulas = True
         If InStr(sentGames, vbCr & game) = 0 Then sentGames = sentGames & vbCr & game
     Next
     Exit Function
@@ -109,15 +111,19 @@ End Function
 
 ' For a range that is a game's own Grid, that game's names and cells. Otherwise "".
 Public Function GameText(ByVal board As Object) As String
-    Dim listed As Collection, defined As Variant, sheet As Object, area As Range, lines As String
+    Dim listed As Collection, sheet As Object, area As Range
     TttSystem.HoldEvents
     On Error GoTo NoGame
     If board.Columns.Count = 1 Then Exit Function
     Set sheet = Application.ThisWorkbook.Worksheets(board.Worksheet.Name)
-    Set listed = TttCells.DefinedNames(FORMULA_NAMES)
+    Set listed = TttCells.DefinedNames(TttCells.WithPrefixed(FORMULA_NAMES))
     Set area = TttCells.BlockOn(sheet, TttCells.Meaning(listed, sheet, "Grid"))
-    If area.Address(True, True, xlA1, True) <> board.Address(True, True, xlA1, True) Then Exit Function
+    If area.Address(True, True, xlA1, True) = board.Address(True, True, xlA1, True) Then GameText = GameLines(sheet, listed)
+NoGame:
+End Function
 
+Private Function GameLines(ByVal sheet As Object, ByVal listed As Collection) As String
+    Dim defined As Variant, area As Range, lines As String
     For Each defined In listed
         lines = lines & NameLine("name", defined)
         If defined(1) = "" Or defined(1) = sheet.Name Then
@@ -125,8 +131,7 @@ Public Function GameText(ByVal board As Object) As String
             If Not area Is Nothing Then lines = lines & ValuesLine(area)
         End If
     Next
-    GameText = LineOf("game", Escaped(sheet.Name)) & lines
-NoGame:
+    GameLines = LineOf("game", Escaped(sheet.Name)) & lines
 End Function
 
 Public Function Ask(ByVal python As String, ByVal lines As String) As String
@@ -205,12 +210,13 @@ End Function
 
 ' Every name and table, and the cells of this sheet's game if there is a sheet: usually all that Python needs.
 Private Function NameLines(ByVal sheet As Object) As String
-    Dim defined As Variant, lines As String
+    Dim defined As Variant, lines As String, wanted As String
+    wanted = TttCells.WithPrefixed(BUTTON_NAMES)
     lines = LineOf("revision", REVISION)
     For Each defined In TttCells.DefinedNames("")
         lines = lines & NameLine("name", defined)
         If Not sheet Is Nothing Then
-            If defined(1) = "" Or defined(1) = sheet.Name Then lines = lines & UnaskedCells(sheet, defined)
+            If defined(1) = "" Or defined(1) = sheet.Name Then lines = lines & UnaskedCells(sheet, defined, wanted)
         End If
     Next
     For Each defined In TttCells.Tables()
@@ -220,9 +226,9 @@ Private Function NameLines(ByVal sheet As Object) As String
 End Function
 
 ' A name of the whole workbook that points elsewhere is probably another game's. The sheet's own is not.
-Private Function UnaskedCells(ByVal sheet As Object, ByVal defined As Variant) As String
+Private Function UnaskedCells(ByVal sheet As Object, ByVal defined As Variant, ByVal wanted As String) As String
     Dim area As Range
-    If Not TttCells.IsWanted(defined(0), BUTTON_NAMES) Then Exit Function
+    If Not TttCells.IsListed(defined(0), wanted) Then Exit Function
     Set area = TttCells.BlockOn(sheet, defined(2))
     If area Is Nothing And defined(1) <> "" Then Set area = TttCells.BlockOf(defined(2))
     If area Is Nothing Then Exit Function

@@ -16,25 +16,24 @@ Public Function DefinedNames(ByVal list As String) As Collection
     For Each sheet In Application.ThisWorkbook.Worksheets
         For Each defined In sheet.Names
             spelling = Mid$(defined.Name, InStrRev(defined.Name, "!") + 1)
-            If IsWanted(spelling, list) Then found.Add Array(spelling, sheet.Name, defined.RefersTo)
+            If IsListed(spelling, list) Then found.Add Array(spelling, sheet.Name, defined.RefersTo)
         Next
     Next
     For Each defined In Application.ThisWorkbook.Names
         spelling = defined.Name
-        If InStr(spelling, "!") = 0 And IsWanted(spelling, list) Then found.Add Array(spelling, "", defined.RefersTo)
+        If InStr(spelling, "!") = 0 And IsListed(spelling, list) Then found.Add Array(spelling, "", defined.RefersTo)
     Next
     Set DefinedNames = found
 End Function
 
 ' A list has a space on both sides of each name.
 Public Function IsListed(ByVal spelling As String, ByVal list As String) As Boolean
-    IsListed = InStr(1, list, " " & spelling & " ", vbTextCompare) > 0
+    IsListed = (list = "" Or InStr(1, list, " " & spelling & " ", vbTextCompare) > 0)
 End Function
 
 ' A name such as ttt_Level takes the place of Level, so it is wanted wherever that is.
-Public Function IsWanted(ByVal spelling As String, ByVal list As String) As Boolean
-    IsWanted = (list = "" Or IsListed(spelling, list))
-    If LCase$(Left$(spelling, 4)) = "ttt_" And IsListed(Mid$(spelling, 5), list) Then IsWanted = True
+Public Function WithPrefixed(ByVal list As String) As String
+    WithPrefixed = list & Replace(" " & Trim$(list), " ", " ttt_") & " "
 End Function
 
 ' Gives a sheet a name of its own, or changes what that name refers to.

@@ -22,8 +22,7 @@ Private enteredAddInAt As Double
 Private usualMode As Long
 Private lastCheck As String
 Private checkReply As String
-' Why xlwings is no longer used. An error inside the add-in may skip our handlers, so each is set
-' before a call, and only a call that comes back clears it.
+' Why xlwings is no longer used, for everything or only for formulas.
 Private buttonFault As String
 Private formulaFault As String
 
@@ -31,6 +30,8 @@ Private formulaFault As String
 Public Sub Perform(ByVal action As String, ByVal sheet As Object, ByVal atRow As Long, ByVal atColumn As Long)
     Dim message As String, problem As String, reply As String, stepNumber As Long, hadFailed As Boolean
     If busy Or AddInIsAtWork() Then Exit Sub
+    If inAddIn Then buttonFault = "A button never came back from xlwings. "
+    inAddIn = False
     busy = True
     hadFailed = TttBridge.HasFailed()
     TttBridge.ForgetFailure
@@ -68,6 +69,7 @@ Finish:
     If message <> "" Then TttSystem.ShowMessage message
     Exit Sub
 Failed:
+    If inAddIn Then buttonFault = "A button failed in xlwings (" & Err.Description & "). "
     problem = ErrorSentence(Err.Number, Err.Description)
     Resume Finish
 End Sub
@@ -81,8 +83,7 @@ Private Sub RunInAddIn(ByVal pythonCall As String)
     enteredAddInAt = TttSystem.Seconds()
     inAddIn = True
     busy = False
-    buttonFault = "A button failed in xlwings. "
-    If TttSystem.RunPython(pythonCall) Or Not TttSystem.OnWindows() Then buttonFault = ""
+    If Not TttSystem.RunPython(pythonCall) Then buttonFault = "A button failed in xlwings. "
 End Sub
 
 ' Excel takes clicks during RunPython. Once Python has started, it keeps calculation off until it ends.
@@ -116,7 +117,7 @@ Public Function Answer(ByVal functionName As String, ByVal game As String, Param
         result = BlockValues(Split(block, vbTab), 0, "")
     ElseIf XlwingsCan("functions") Then
         inServer = True
-        formulaFault = "A formula failed in xlwings. "
+        formulaFault = "A formula never came back from xlwings. " ' its error may skip our handlers
         result = TttSystem.CallUdf(UDF_MODULE, functionName, arguments)
         formulaFault = ""
         inServer = False

@@ -57,13 +57,15 @@ def _array(items, *sizes_and_starts):
 
 
 def plain(value):
-    """An array must have rows and columns, as a cell needs."""
+    """An array must be one row, or have rows and columns, as cells need."""
     if value.kind != ARRAY | VARIANT:
         content = value.content
         if value.kind == BOOLEAN:
             return bool(content.boolean)
         return getattr(content, {LONG: "long", DOUBLE: "double", TEXT: "text"}[value.kind])
     array = c_void_p(value.content.pointer)
+    if OLE.SafeArrayGetDim(array) == 1:
+        return [_element(array, across) for across in _indexes(array, 1)]
     assert OLE.SafeArrayGetDim(array) == 2
     return [[_element(array, down, across) for across in _indexes(array, 2)] for down in _indexes(array, 1)]
 
