@@ -46,7 +46,7 @@ def book(pretend):
 def test_the_runner_for_excel_takes_every_step_with_the_add_in_loaded(pretend, program, book):
     python = program("python", f'cd {ROOT} && exec "{sys.executable}" -m tests.doctor.model_excel "$@"')
     machine = pretend("Windows", python, excel=program("excel"))
-    list(prepare_excel(machine, lambda question: False))
+    list(prepare_excel(machine, lambda question: True))
     findings = list(check_live(machine, book, None, 120))
     assert {finding.subject: finding.level for finding in findings} == {
         "Live opening": "ok",

@@ -44,7 +44,7 @@ def test_play_mends_what_the_doctor_finds_missing(folder):
     before = xl_ttt(folder, "doctor")
     assert (before.returncode, before.stderr) == (1, "Failed: Add-in.\n"), before.stdout
 
-    played = xl_ttt(folder, "play")
+    played = xl_ttt(folder, "play", "--replace-addin")
     assert "Installed the xlwings add-in" in played.stdout, played.stderr
     assert addin_version(folder / "Roaming/Microsoft/Excel/XLSTART/xlwings.xlam") in played.stdout
     assert b"tic_tac_toe.xlsm" in (folder.parent / "opened.txt").read_bytes()

@@ -123,7 +123,7 @@ def _caller(book):
 
 
 def _search_path(book):
-    return f"false;{book};{ADDIN};;;;".replace("\\", "\\\\")
+    return f"true;{book};{ADDIN};;;;".replace("\\", "\\\\")
 
 
 def _environment():

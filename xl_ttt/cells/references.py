@@ -47,8 +47,8 @@ def constant_of(refers_to: str) -> Value:
     text = _formula(refers_to)
     if (string := _unquoted(text, '"')) is not None:
         return string
-    if text.upper() in ("TRUE", "FALSE"):
-        return text.upper() == "TRUE"
+    if text.upper() in ("TRUE", "FALSE", "TRUE()", "FALSE()"):  # Calc adds the brackets
+        return text.upper().startswith("TRUE")
     if text == "#N/A":
         return error_value(text)
     try:

@@ -20,6 +20,6 @@ def with_note_on_rule(press: Press, host: Host) -> Press:
             Shape.rule,
         ):
             return press._replace(
-                note=f'formulas ignore {RULE.name} until "xl-ttt add" upgrades this workbook'
+                note=f'formulas ignore {RULE.name} until "xl-ttt play" upgrades this workbook'
             )
     return press

@@ -24,7 +24,8 @@ RUN = subprocess.run
 @pytest.fixture
 def windows_python(monkeypatch, tmp_path):
     """A virtual environment as Windows lays it out, in which xlwings is taken to start."""
-    monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32", executable=sys.executable))
+    monkeypatch.setattr(module, "sys", SimpleNamespace(**vars(sys) | {"platform": "win32"}))
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(subprocess, "run", lambda *_, **__: None)
     python = tmp_path / "Scripts" / "python.exe"
     python.parent.mkdir()
@@ -84,14 +85,20 @@ def test_an_add_in_of_another_version_rules_out_xlwings(windows_python, tmp_path
     assert (features, xlwings.__version__ in reason) == ([], True)
 
 
+@pytest.mark.parametrize(("name", "used"), [("xl_ttt", False), ("fractions", False), ("game", True)])
+def test_a_module_beside_the_workbook_never_runs_in_place_of_ours(windows_python, tmp_path, name, used):
+    (tmp_path / f"{name}.py").touch()
+    assert bool(check(windows_python, ADD_IN, str(tmp_path / "game.xlsm"))[0]) == used
+
+
 def test_a_copy_of_the_packages_add_in_is_accepted(windows_python, tmp_path):
     assert check(windows_python, shutil.copy(ADD_IN, tmp_path), "game.xlsm")[0] == ["macros", "functions"]
 
 
 def test_an_xlwings_that_cannot_be_imported_is_ruled_out(windows_python, tmp_path, monkeypatch):
     monkeypatch.setattr(subprocess, "run", RUN)
-    (tmp_path / "xlwings.py").write_text("import os; os._exit(3)")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    (tmp_path / "Scripts/xlwings.py").write_text("import os; os._exit(3)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "Scripts"))
     assert check(windows_python, ADD_IN, "game.xlsm") == ([], "xlwings does not start in this Python.")
 
 
@@ -101,6 +108,7 @@ def test_an_xlwings_that_cannot_be_imported_is_ruled_out(windows_python, tmp_pat
         (("python", __file__, "game.xlsm"), "cannot be read"),
         (("python3", ADD_IN, "game.xlsm"), "full path"),
         (("python", ADD_IN, r"C:\Zoë\R&D 100%\棋.xlsm"), 'holds "&%棋"'),
+        (("python", ADD_IN, "https://d.docs.live.net/1/game.xlsm"), "OneDrive"),
         (("python", ADD_IN, r"C:\games\a=b.xlsm"), "="),
         (("python", ADD_IN, "game.xlsm", "Game", "tools.py"), "licence"),
     ],

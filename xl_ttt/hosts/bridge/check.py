@@ -5,6 +5,7 @@ workbook goes down this list before it uses xlwings, and so does `xl-ttt doctor`
 import locale
 import os
 import re
+import pkgutil
 import subprocess
 import sys
 import zipfile
@@ -78,6 +79,15 @@ def _sheet_fault(given: Circumstances) -> str | None:
 def _workbook_fault(given: Circumstances) -> str | None:
     if "=" in given.workbook.replace("\\", "/").rpartition("/")[2]:
         return "xlwings cannot find a workbook with = in its name."
+    if "://" in given.workbook:
+        return "xlwings can fail to find the folder of a workbook that is on OneDrive or SharePoint."
+    # xlwings puts these two first on sys.path, so a stranger's module there would run in place of ours.
+    book = Path(given.workbook)
+    for module in pkgutil.iter_modules(
+        [str(book.parent), str(book.with_suffix(".zip"))] if book.stem else []
+    ):
+        if module.name in {*sys.stdlib_module_names, *sys.modules} or util.find_spec(module.name):
+            return f"xlwings would import the {module.name} that is beside the workbook."
     return _path_fault(given.workbook)
 
 
