@@ -17,6 +17,9 @@ Opponent = Callable[[Position], list[int]]
 
 GAMES = 1_000
 LADDER_GAMES = 100
+_CENTRE = [15 * row + column + 1 for row in range(5, 10) for column in range(5, 10)]
+LADDER_OPENINGS = [Random(f"0 {pair}").sample(_CENTRE, 3) for pair in range(LADDER_GAMES // 2)]
+"""Three random marks in the middle 5x5 squares of 15x15."""
 
 
 def random_player(position: Position) -> list[int]:
@@ -83,7 +86,7 @@ def match(level: str, rival: Opponent, games: int, simulations: int = 10_000) ->
 def rung(level: str, below: str | None) -> list[object]:
     """A row of the ladder. Below the lowest level is the player that only extends and blocks lines."""
     rival = below or (lambda position, _, rng: rng.choice(line_player(position)))
-    result = xl_ttt.match(level, rival, LADDER_GAMES, size=15)
+    result = xl_ttt.match(level, rival, LADDER_GAMES, size=15, openings=LADDER_OPENINGS)
     require_no_forfeit(result)
     figures = result.wins, result.draws, result.losses, f"{result.score:.0%}"
     return [level, below or "The line player", *figures, "{:.0%} to {:.0%}".format(*result.interval)]

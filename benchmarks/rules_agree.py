@@ -7,8 +7,8 @@ import pyspiel
 
 from benchmarks.timing import print_table
 from xl_ttt.rules import Position, Shape, shape_of
+from xl_ttt.search.bits import packed
 from xl_ttt.search.bits.board import squares_in
-from xl_ttt.search.bits.packing import packed
 
 GAMES = {
     "tic_tac_toe": (Shape(3, 3, 3), 2000),

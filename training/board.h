@@ -1,4 +1,4 @@
-// bits/board.py, bits/exact.py, rules/renju.py and the search of fours in mcts/threats.py, name for name.
+// bits/board.py, bits/exact.py, rules/renju.py and the search of fours in mcts/vcf.py, name for name.
 #pragma once
 #include <algorithm>
 #include <array>
@@ -163,7 +163,7 @@ struct Board {
         board.take(square);
         return board;
     }
-    Board passed() const {
+    Board null_move() const {
         Board board = *this;
         board.side = !side;
         return board;
@@ -215,7 +215,7 @@ struct Board {
         }
         return false;
     }
-    Attack last_stand() const {
+    Attack forced_loss() const {
         Squares squares = threats();
         if (!squares || (squares.size() == 1 && allows(squares.last()))) return {};
         auto first = [](Squares set) {
@@ -253,7 +253,7 @@ inline Attack win_by_fours(const Board &board, size_t effort, bool thorough = fa
                 if ((threats && square != threats.last()) || !attacker.allows(square)) continue;
                 Lines made = twos & shape.through[square] & (shape.all ^ shape.through[block]);
                 if (made & threes || (shape.renju && !attacker.play(square).allows(block)))
-                    return played + square + attacker.play(square).last_stand();
+                    return played + square + attacker.play(square).forced_loss();
                 if (!(made || thorough || threats) || queue.size() >= effort) continue;
                 Board after = attacker.play(square);
                 after.take(block);
@@ -275,7 +275,7 @@ inline Attack win_by_fours(const Board &board, size_t effort, bool thorough = fa
 inline Squares defences(const Board &board, const Attack &attack) {
     const Shape &shape = *board.shape;
     if (attack.size() == 1 && (!shape.renju || board.threats())) return board.wins().with(attack[0]);
-    Board attacker = board.passed(), helped = board;
+    Board attacker = board.null_move(), helped = board;
     if (attack.size() < 2 || attacker.is_fragile(attack)) return board.empty;
     Squares squares;
     for (int square : attack) squares = squares.with(square);

@@ -1,6 +1,6 @@
 """The engine's search, compiled from C++ for its games against itself.
 
-In searches as short as these it grows the tree that `mcts` grows with the prover `Fours`, to the last digit.
+In searches as short as these it grows the tree that `mcts` grows with `VcfProver`, to the last digit.
 tests/test_training.py holds it to that, so a change to either must be made in both.
 """
 
@@ -16,21 +16,22 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_ttt.rules import EMPTY, PLAYERS, Shape, opponent
+from xl_ttt.search import mcts
 from xl_ttt.search.bits.exact import ExactLines
-from xl_ttt.search.mcts import head, phases, threats, tree
-from xl_ttt.search.mcts.head import CROWDS, HEADS, HIDDEN, ODDS, STEERING, UNITS, head_number
+from xl_ttt.search.mcts import network, tree
+from xl_ttt.search.mcts.network import FILL_LEVELS, HEADS, HIDDEN, ODDS, STEERING, UNITS, head_number
 from xl_ttt.search.mcts.patterns import ROWS, lines_through, ray, row
 
-Weights = Lessons = np.ndarray
+Weights = Examples = np.ndarray
 """Weights are one flat array, in the order of their file."""
 
-INPUTS = UNITS + CROWDS
+INPUTS = UNITS + FILL_LEVELS
 SIZE = (1 + ROWS) * UNITS + len(HEADS) * (INPUTS * HIDDEN + (HIDDEN + 2) * (2 + STEERING))
 SQUARES, LINES, LONGEST = 226, 576, 6
 """Enough for 15x15. The network sees only what is near a square, so it carries over to larger boards."""
 VACANT = 2
-"""In a lesson's marks, where X is 0 and O is 1."""
-MOST_LESSONS = 64
+"""In an example's marks, where X is 0 and O is 1."""
+MOST_EXAMPLES = 64
 
 # These lay out memory as the structs of the same names do.
 SHAPE = np.dtype(
@@ -42,7 +43,7 @@ SHAPE = np.dtype(
         ("index", "i2", (SQUARES, 4)), ("rays", "u1", (2, 2, 4**LONGEST)), ("rows", "i2", (2**LONGEST,) * 2),
     ]
 )  # fmt: skip
-LESSON = np.dtype(
+EXAMPLE = np.dtype(
     [
         ("shape", "u8"), ("value", "f4"), ("drawn", "f4"), ("importance", "f4"), ("move", "u1"),
         ("side", "u1"), ("threatened", "u1"), ("proven", "u1"),
@@ -52,10 +53,9 @@ LESSON = np.dtype(
 )  # fmt: skip
 
 _CONSTANTS = {
-    head: "UNITS STEERING HIDDEN CROWDS",
-    phases: "FIRST_PLAY_REDUCTION LEAST_VARIANCE",
-    threats: "EFFORT",
-    tree: "EFFORT_AT_THE_ROOT EFFORT_AFTER_A_FIRST_MOVE SHORTLIST",
+    network: "UNITS STEERING HIDDEN FILL_LEVELS",
+    mcts: "FIRST_PLAY_REDUCTION LEAST_VARIANCE",
+    tree: "EFFORT EFFORT_AT_THE_ROOT EFFORT_AFTER_A_FIRST_MOVE SHORTLIST",
 }
 # Sums are neither reordered nor fused, so the processor's kind of vectors changes no result.
 _FLAGS = (
@@ -84,8 +84,8 @@ def split(weights: Weights) -> tuple[np.ndarray, np.ndarray]:
     return patterns.reshape(-1, UNITS), heads.reshape(len(HEADS), -1)
 
 
-def joined(parts: Iterable[Lessons]) -> Lessons:
-    return np.frombuffer(bytearray().join(parts), LESSON)  # np.concatenate is slow with records
+def joined(parts: Iterable[Examples]) -> Examples:
+    return np.frombuffer(bytearray().join(parts), EXAMPLE)  # np.concatenate is slow with records
 
 
 def _aligned(*parts: np.ndarray) -> np.ndarray:
@@ -102,17 +102,17 @@ def _for_both_sides(weights: Weights) -> list[np.ndarray]:
     return [patterns, patterns[1:, np.arange(UNITS) ^ 1], heads]
 
 
-def gradient(weights: Weights, lessons: Lessons) -> Weights:
+def gradient(weights: Weights, examples: Examples) -> Weights:
     given = _aligned(*_for_both_sides(weights))
     found = _aligned(np.zeros_like(given)).view("f")
-    _library().add_gradient(given.ctypes, lessons.ctypes, len(lessons), found.ctypes)
+    _library().add_gradient(given.ctypes, examples.ctypes, len(examples), found.ctypes)
     patterns, swapped, heads = np.split(found, [(1 + ROWS) * UNITS, (1 + 2 * ROWS) * UNITS])
     patterns[UNITS::2] += swapped[1::2]
     patterns[UNITS + 1 :: 2] += swapped[::2]
     return np.concatenate([patterns, heads])
 
 
-class Player(NamedTuple):
+class CompiledEngine(NamedTuple):
     library: ctypes.CDLL
     network: np.ndarray
     simulations: int
@@ -122,24 +122,31 @@ class Player(NamedTuple):
     # The defaults are the training's own, so that tuning the engine does not change the weights.
     @classmethod
     def of(
-        cls, weights: Weights, simulations: int, exploration: float = 1.3, sharpness: int = 12, say: int = 1
-    ) -> "Player":
+        cls,
+        weights: Weights,
+        simulations: int,
+        exploration: float = 1.3,
+        sharpness: int = 12,
+        estimate_weight: int = 1,
+    ) -> "CompiledEngine":
         return cls(
             _library(),
-            _aligned(*_for_both_sides(weights), np.array([*ODDS, sharpness, say], "i8")),
+            _aligned(*_for_both_sides(weights), np.array([*ODDS, sharpness, estimate_weight], "i8")),
             simulations,
             exploration,
         )
 
-    def study(self, shape: Shape, marks: np.ndarray, side: int, noise: bytes | None = None) -> Lessons:
+    def search_position(
+        self, shape: Shape, marks: np.ndarray, side: int, noise: bytes | None = None
+    ) -> Examples:
         """What a search found out about a position, and then about others in its tree."""
-        lessons = np.zeros(MOST_LESSONS, LESSON)
-        first = lessons[0]
+        examples = np.zeros(MOST_EXAMPLES, EXAMPLE)
+        first = examples[0]
         first["shape"], first["marks"], first["side"] = _address(shape), marks, side
         exploration = ctypes.c_double(self.exploration)
-        return lessons[
-            : self.library.study(
-                self.network.ctypes, self.simulations, exploration, noise, lessons.ctypes, MOST_LESSONS
+        return examples[
+            : self.library.search_position(
+                self.network.ctypes, self.simulations, exploration, noise, examples.ctypes, MOST_EXAMPLES
             )
         ]
 

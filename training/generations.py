@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from training import saving
-from training.compiled import Lessons, Player, Weights, joined
+from training.compiled import CompiledEngine, Examples, Weights, joined
 from training.fitting import Fitter
 from training.self_play import match, play_games
 
@@ -36,7 +36,7 @@ MATCH_SIMULATIONS = 200
 
 def successor(weights: Weights, plan: Plan, seed: str) -> Weights:
     """Games are played while the last are fitted, on a timetable that does not depend on which is quicker."""
-    fitter, recent = Fitter(weights, seed), deque[Lessons](maxlen=plan.rounds_remembered)
+    fitter, recent = Fitter(weights, seed), deque[Examples](maxlen=plan.rounds_remembered)
     with ThreadPoolExecutor(2) as pool:
         for number in range(plan.rounds + 1):
             weights = fitter.weights()
@@ -45,7 +45,7 @@ def successor(weights: Weights, plan: Plan, seed: str) -> Weights:
                 fitted = pool.submit(fitter.fit, joined(recent), len(recent[-1]), rate)
             if number < plan.rounds:
                 seeds = [f"{seed} {number} {game}" for game in range(plan.games)]
-                recent.append(play_games(pool, Player.of(weights, plan.simulations), seeds))
+                recent.append(play_games(pool, CompiledEngine.of(weights, plan.simulations), seeds))
             if number:
                 fitted.result()
     return fitter.weights()
@@ -57,7 +57,7 @@ def train(file: Path, last: int, plans: list[Plan] = PLANS) -> None:
     for number in range(len(history) + 1, last + 1):
         plan = plans[min(number, len(plans)) - 1]
         challenger = successor(weights, plan, str(number))
-        players = (Player.of(each, MATCH_SIMULATIONS) for each in (challenger, weights))
+        players = (CompiledEngine.of(each, MATCH_SIMULATIONS) for each in (challenger, weights))
         score = match(*players, plan.match_games, str(number))
         if kept := score > 0.5:
             weights = challenger

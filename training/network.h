@@ -1,4 +1,4 @@
-// mcts/network.py and mcts/head.py: in whole numbers for the search, and with its gradient for fitting.
+// mcts/network.py: in whole numbers for the search, and with its gradient for fitting.
 #pragma once
 #include <cmath>
 
@@ -7,7 +7,7 @@
 constexpr int OUTPUTS = 2 + STEERING;
 
 template <class T> struct Head {
-    T hidden[UNITS][HIDDEN], biases[CROWDS][HIDDEN], outputs[HIDDEN + 2][OUTPUTS];
+    T hidden[UNITS][HIDDEN], biases[FILL_LEVELS][HIDDEN], outputs[HIDDEN + 2][OUTPUTS];
 };
 // The rows are there twice, the second time with the two sides' units swapped.
 template <class T> struct Weights {
@@ -28,17 +28,17 @@ inline int row_of(const Shape &shape, const Marks &marks, int side, int square, 
                      [shape.rays[side][1][own >> (reach + 1) << reach | blocked >> (reach + 1)]];
 }
 
-inline int crowd(int empty) { return std::min(int(std::sqrt(empty)) / 2, CROWDS - 1); }
+inline int crowd(int empty) { return std::min(int(std::sqrt(empty)) / 2, FILL_LEVELS - 1); }
 
 // The rows of a square's eight patterns, one side's in the even places.
-struct Sight {
+struct Patterns {
     uint16_t rows[8]{};
     void look(const Shape &shape, const Marks &marks, int side, int square, int d) {
         rows[2 * d] = row_of(shape, marks, side, square, d),
                  rows[2 * d + 1] = row_of(shape, marks, !side, square, d);
     }
-    bool operator==(const Sight &) const = default;
-    template <class T> T glance(const Weights<T> &weights, int unit) const {
+    bool operator==(const Patterns &) const = default;
+    template <class T> T rough_score(const Weights<T> &weights, int unit) const {
         T sum = 0;
         for (int n = 0; n < 8; n++) sum += weights.rows[n % 2][rows[n]][unit];
         return sum;
@@ -58,20 +58,20 @@ struct Sight {
 
 struct Network {
     Weights<int16_t> weights;
-    int64_t odds[4096], sharpness, say;
+    int64_t odds[4096], sharpness, estimate_weight;
 };
 
 struct Evaluator {
-    Sight sights[SQUARES];  // X's patterns and units are in the even places
+    Patterns patterns_at[SQUARES];  // X's patterns and units are in the even places
     uint16_t total[UNITS]{};
     int outputs[OUTPUTS];
 
     void count(const Network &network, int square, int sign) {
-        auto units = sights[square].units<UNITS>(network.weights);
+        auto units = patterns_at[square].units<UNITS>(network.weights);
         for (int i = 0; i < UNITS; i++) total[i] += sign * units[i];
     }
     void look(const Network &network, const Board &board, int square, int d) {
-        count(network, square, -1), sights[square].look(*board.shape, board.marks, X, square, d),
+        count(network, square, -1), patterns_at[square].look(*board.shape, board.marks, X, square, d),
             count(network, square, 1);
     }
     void play(const Network &network, const Board &after, int square) {
@@ -100,7 +100,7 @@ struct Evaluator {
         if (squares.size() <= most) return squares;
         int keys[SQUARES], *end = keys;
         squares.each(
-            [&](int square) { *end++ = sights[square].glance(network.weights, board.side) * 256 + square; });
+            [&](int square) { *end++ = patterns_at[square].rough_score(network.weights, board.side) * 256 + square; });
         std::nth_element(keys, end - most, end);
         Squares chosen;
         for (int *key = end - most; key < end; key++) chosen = chosen.with(*key & 255);
@@ -118,7 +118,7 @@ struct Evaluator {
                 16;
         std::copy_n(steering + 1, STEERING - 1, below);
         squares.each([&](int square) {
-            auto units = sights[square].units<STEERING>(network.weights);
+            auto units = patterns_at[square].units<STEERING>(network.weights);
             int logit = 0, carry = 1 << 15;
             for (int k = 0; k < STEERING; k++) logit += units[k] * steering[k], carry += units[k] * below[k];
             priors[square] = network.odds[(logit + (carry >> 16)) >> 4 & 4095];
@@ -127,7 +127,7 @@ struct Evaluator {
 };
 
 // A position, and what a search found out about it.
-struct Lesson {
+struct Example {
     const Shape *shape;
     float value, drawn, importance;  // `drawn` is below 0 where it is not known
     uint8_t move, side, threatened, proven, marks[SQUARES];
@@ -144,58 +144,58 @@ template <int N> float dot(const float *a, const float *b) {
 }
 
 // Turns each square's logit into the error of its prior.
-inline void compare(float *logits, const Lesson &lesson, float importance) {
+inline void compare(float *logits, const Example &example, float importance) {
     float all_odds = 0, all_shares = 0;
     for (int square = 0; square < SQUARES; square++)
-        if (lesson.shares[square])
+        if (example.shares[square])
             all_odds += logits[square] = std::exp(std::clamp(logits[square], -30.f, 30.f)),
-                        all_shares += lesson.shares[square] - 1;
+                        all_shares += example.shares[square] - 1;
     for (int square = 0; square < SQUARES; square++) {
-        float share = (lesson.shares[square] - 1) / all_shares, prior = logits[square] / all_odds;
-        logits[square] = lesson.shares[square] && all_shares ? importance * (prior - share) : 0;
+        float share = (example.shares[square] - 1) / all_shares, prior = logits[square] / all_odds;
+        logits[square] = example.shares[square] && all_shares ? importance * (prior - share) : 0;
     }
 }
 
 // Adds to the gradient of the cross-entropy. The scales are those of the whole numbers above.
-inline void learn(const Weights<float> &weights, const Lesson &lesson, Weights<float> &gradient) {
-    const Shape &shape = *lesson.shape;
-    const Marks marks(shape, lesson.marks);
-    auto &head = weights.heads[shape.heads[lesson.side]];
-    auto &change = gradient.heads[shape.heads[lesson.side]];
+inline void learn(const Weights<float> &weights, const Example &example, Weights<float> &gradient) {
+    const Shape &shape = *example.shape;
+    const Marks marks(shape, example.marks);
+    auto &head = weights.heads[shape.heads[example.side]];
+    auto &change = gradient.heads[shape.heads[example.side]];
     std::array<float, UNITS> units[SQUARES];
-    float total[UNITS]{}, hidden[HIDDEN], outputs[OUTPUTS]{}, logits[SQUARES]{}, glances[SQUARES]{};
-    Sight sights[SQUARES];
+    float total[UNITS]{}, hidden[HIDDEN], outputs[OUTPUTS]{}, logits[SQUARES]{}, rough_scores[SQUARES]{};
+    Patterns patterns_at[SQUARES];
     int empty = 0;
     bool seen[SQUARES]{};
     for (int square = 1; square <= shape.size; square++)
-        if (lesson.marks[square] == EMPTY) {
-            for (int d = 0; d < 4; d++) sights[square].look(shape, marks, lesson.side, square, d);
+        if (example.marks[square] == EMPTY) {
+            for (int d = 0; d < 4; d++) patterns_at[square].look(shape, marks, example.side, square, d);
             empty++;
         }
     for (int square = 1; square <= shape.size; square++)
-        if ((seen[square] = sights[square] != Sight()))
-            add_times<UNITS>(total, (units[square] = sights[square].units<UNITS>(weights)).data(), 0.125);
+        if ((seen[square] = patterns_at[square] != Patterns()))
+            add_times<UNITS>(total, (units[square] = patterns_at[square].units<UNITS>(weights)).data(), 0.125);
     std::copy_n(head.biases[crowd(empty)], HIDDEN, hidden);
     for (int i = 0; i < UNITS; i++) add_times<HIDDEN>(hidden, head.hidden[i], total[i]);
     float inputs[HIDDEN + 2], errors[OUTPUTS]{}, blame[HIDDEN], total_blame[UNITS];
     for (int j = 0; j < HIDDEN; j++) inputs[j] = std::max(hidden[j], 0.f);
     inputs[HIDDEN] = 1, inputs[HIDDEN + 1] = 0;
     for (int j = 0; j <= HIDDEN; j++) add_times<OUTPUTS>(outputs, head.outputs[j], inputs[j]);
-    add_times<STEERING>(outputs + 2, head.outputs[HIDDEN + 1] + 2, lesson.threatened);
+    add_times<STEERING>(outputs + 2, head.outputs[HIDDEN + 1] + 2, example.threatened);
 
-    float value = 1 / (1 + std::exp(-outputs[0])), doubt = 1 - std::abs(2 * lesson.value - 1);
-    errors[0] = 10 * lesson.importance * (value - lesson.value);
-    if (lesson.drawn >= 0) errors[1] = doubt * (1 / (1 + std::exp(-outputs[1])) - lesson.drawn);
+    float value = 1 / (1 + std::exp(-outputs[0])), doubt = 1 - std::abs(2 * example.value - 1);
+    errors[0] = 10 * example.importance * (value - example.value);
+    if (example.drawn >= 0) errors[1] = doubt * (1 / (1 + std::exp(-outputs[1])) - example.drawn);
     for (int square = 1; square <= shape.size; square++)
-        if (seen[square] && lesson.shares[square])
+        if (seen[square] && example.shares[square])
             logits[square] = dot<STEERING>(units[square].data(), outputs + 2),
-            glances[square] = sights[square].glance(weights, 0);
-    compare(logits, lesson, lesson.importance);
-    compare(glances, lesson, lesson.importance * !lesson.threatened);
+            rough_scores[square] = patterns_at[square].rough_score(weights, 0);
+    compare(logits, example, example.importance);
+    compare(rough_scores, example, example.importance * !example.threatened);
     for (int square = 1; square <= shape.size; square++)
         if (seen[square]) add_times<STEERING>(errors + 2, units[square].data(), logits[square]);
 
-    add_times<STEERING>(change.outputs[HIDDEN + 1] + 2, errors + 2, lesson.threatened);
+    add_times<STEERING>(change.outputs[HIDDEN + 1] + 2, errors + 2, example.threatened);
     for (int j = 0; j <= HIDDEN; j++) add_times<OUTPUTS>(change.outputs[j], errors, inputs[j]);
     for (int j = 0; j < HIDDEN; j++) blame[j] = hidden[j] > 0 ? dot<OUTPUTS>(head.outputs[j], errors) : 0;
     add_times<HIDDEN>(change.biases[crowd(empty)], blame, 1);
@@ -211,12 +211,12 @@ inline void learn(const Weights<float> &weights, const Lesson &lesson, Weights<f
             for (int i = 0; i < UNITS; i++)
                 own[i] = (units[square][i] > 0) * (total_blame[i] + steering[i] * logits[square]);
             add_times<UNITS>(thresholds, own, 1);
-            own[0] = glances[square];
+            own[0] = rough_scores[square];
             unsigned used = 0;
-            for (int n = 0; n < 8; n++) used |= (sights[square].rows[n] != 0) << n;
+            for (int n = 0; n < 8; n++) used |= (patterns_at[square].rows[n] != 0) << n;
             for (; used; used &= used - 1) {
                 int n = std::countr_zero(used);
-                add_times<UNITS>(gradient.rows[n % 2][sights[square].rows[n]], own, 1);
+                add_times<UNITS>(gradient.rows[n % 2][patterns_at[square].rows[n]], own, 1);
             }
         }
     add_times<UNITS>(gradient.thresholds, thresholds, 1);

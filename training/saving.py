@@ -1,45 +1,42 @@
-"""The file of weights, which is a Python module that says how it was made."""
+"""The file of weights, which is rows of whole numbers. Its lines that start with # say how it was made."""
 
 from pathlib import Path
-from runpy import run_path
 
 import numpy as np
 
 from training.compiled import INPUTS, Weights, split
 from training.fitting import first_guess
-from xl_ttt.search.mcts.head import HIDDEN
+from xl_ttt.search.mcts.network import HEADS, HIDDEN
 
 
 def read(file: Path) -> tuple[Weights, list[str]]:
     """The weights, and a sentence for each generation that led to them."""
     if not file.exists():
         return first_guess(), []
-    module = run_path(str(file))
-    numbers = " ".join([module["PATTERNS"], *module["HEADS"]]).split()
-    history = [line for line in module["__doc__"].splitlines() if line.startswith("Generation ")]
-    return np.array(numbers, "i2"), history
+    lines = file.read_text("ascii").splitlines()
+    numbers = " ".join(line for line in lines if not line.startswith("#")).split()
+    return np.array(numbers, "i2"), [line[2:] for line in lines if line.startswith("# Generation ")]
 
 
-def _text(*tables: np.ndarray) -> str:
-    return "\n".join(['"""', *(" ".join(map(str, row)) for table in tables for row in table.tolist()), '"""'])
-
-
-def _head_text(head: np.ndarray) -> str:
-    hidden, outputs = np.split(head, [INPUTS * HIDDEN])
-    return _text(hidden.reshape(INPUTS, -1), outputs.reshape(HIDDEN + 2, -1))
+def _rows(*tables: np.ndarray) -> list[str]:
+    return [" ".join(map(str, row)) for table in tables for row in table.tolist()]
 
 
 def write(file: Path, weights: Weights, history: list[str]) -> None:
     patterns, heads = split(weights)
     lines = [
-        '"""The weights that network.py reads. Do not edit them.\n',
-        f"`python -m training new.py {len(history)}` makes this file again from nothing.\n",
-        *history,
-        '"""\n\n# ruff: noqa: E501\n',
-        f"PATTERNS = {_text(patterns)}\n\nHEADS = [",
-        *(f"    {_head_text(head)}," for head in heads),
-        "]\n",
+        "# The weights that network.py reads. Do not edit them.",
+        f"# `python -m training new.txt {len(history)}` makes this file again from nothing.",
+        *(f"# {sentence}" for sentence in history),
+        "# The thresholds, and then a row for each pattern:",
+        *_rows(patterns),
     ]
+    for name, head in zip(HEADS, heads, strict=True):
+        hidden, outputs = np.split(head, [INPUTS * HIDDEN])
+        lines += [
+            f"# The head for {name}:",
+            *_rows(hidden.reshape(INPUTS, -1), outputs.reshape(HIDDEN + 2, -1)),
+        ]
     unfinished = file.with_suffix(".part")
-    unfinished.write_text("\n".join(lines), encoding="ascii", newline="\n")
+    unfinished.write_text("\n".join(lines) + "\n", encoding="ascii", newline="\n")
     unfinished.replace(file)

@@ -1,4 +1,4 @@
-// mcts/tree.py and mcts/phases.py, name for name, and the two functions that compiled.py calls.
+// mcts/tree.py and mcts/__init__.py, name for name, and the two functions that compiled.py calls.
 #include <deque>
 #include <optional>
 #include <unordered_map>
@@ -6,18 +6,18 @@
 #include "network.h"
 
 constexpr int ALWAYS_TRIED = 10;   // with noise, so many first moves get a simulation whatever their priors
-constexpr int FEWEST_VISITS = 10;  // for a node to be a lesson
+constexpr int FEWEST_VISITS = 10;  // for a node to be an example
 
-struct Node;
+struct SearchNode;
 struct Edge {
     int square;
-    Node *child;
-    double prior, urgency = 0, value = 0, weight = 0;
+    SearchNode *child;
+    double prior, prior_per_visit = 0, value = 0, weight = 0;
     int visits = 0;
 };
 using Images = std::array<uint64_t, 8>;  // hashes here, where the engine keeps whole boards
 
-struct Node {
+struct SearchNode {
     Board board;
     Images images;
     std::optional<Evaluator> evaluator;
@@ -29,27 +29,27 @@ struct Node {
     std::vector<Edge *> edges;
     std::vector<int64_t> untried;  // 256 times the prior, plus a number that breaks ties as the engine does
 
-    Node(const Board &board, Images images) : board(board), images(images) {}
-    void settle(int score) {
+    SearchNode(const Board &board, Images images) : board(board), images(images) {}
+    void set_proven(int score) {
         if (!is_root) proven = score, edges.clear(), value = score > 0 ? 1 : score < 0 ? 0 : 0.5;
     }
-    void settle_if_plain(bool first_move) {
-        if (board.is_lost()) settle(-board.win_after(0));
-        else if (board.is_drawn()) settle(0);
+    void prove_by_fours(bool first_move) {
+        if (board.is_lost()) set_proven(-board.win_after(0));
+        else if (board.is_drawn()) set_proven(0);
         else if (int marks =
                      win_by_fours(board, first_move ? EFFORT_AFTER_A_FIRST_MOVE : EFFORT, first_move).size())
-            settle(board.win_after(marks));
-        else if (!board.last_stand().empty()) settle(-board.win_after(2));
+            set_proven(board.win_after(marks));
+        else if (!board.forced_loss().empty()) set_proven(-board.win_after(2));
     }
     void open(const Network &network, const Attack &threat) {
         Squares legal = board.legal();
         threatened = !threat.empty();
         choices = threatened ? defences(board, threat) & legal : legal;
         floor = -board.win_after(choices == legal ? 0 : 1 + threat.size());
-        if (!choices) settle(floor);
-        waiting = choices, call_up(network), line_up();
+        if (!choices) set_proven(floor);
+        waiting = choices, take_shortlist(network), set_untried();
     }
-    void call_up(const Network &network) {
+    void take_shortlist(const Network &network) {
         int64_t priors[SQUARES];
         Squares squares = evaluator->shortlist(network, board, waiting, is_root ? SQUARES : SHORTLIST);
         if (choices.size() > 1) evaluator->priors(network, board, squares, threatened, priors);
@@ -57,7 +57,7 @@ struct Node {
         waiting = waiting ^ squares, untried.reserve(squares.size());
         squares.each([&](int square) { untried.push_back(priors[square] << 8 | square); });
     }
-    void line_up() {
+    void set_untried() {
         int64_t sum = 0;
         for (int64_t move : untried) sum += move >> 8;
         is_open = true, scale = 1.0 / std::max<int64_t>(sum, 1), find_next();
@@ -72,7 +72,7 @@ struct Node {
         std::erase(edges, edge);
         if (!best || score > floor) best = edge->square, floor = std::max(score, floor);
         if (score > 0 || (score == 0 && !board.may_win()) || (edges.empty() && untried.empty()))
-            settle(floor);
+            set_proven(floor);
     }
     Edge *puct_choice(double exploration) {
         if (edges.empty()) return nullptr;
@@ -81,7 +81,7 @@ struct Node {
         Edge *best = nullptr;
         double highest = next_prior ? value - FIRST_PLAY_REDUCTION * spread + weight * next_prior : -1;
         for (Edge *edge : edges)
-            if (double puct = edge->value + weight * edge->urgency; puct > highest)
+            if (double puct = edge->value + weight * edge->prior_per_visit; puct > highest)
                 best = edge, highest = puct;
         return best;
     }
@@ -89,10 +89,10 @@ struct Node {
 
 struct Tree {
     const Network &network;
-    std::deque<Node> nodes;
+    std::deque<SearchNode> nodes;
     std::deque<Edge> edges;
-    std::unordered_map<uint64_t, Node *> known;
-    Node &root;
+    std::unordered_map<uint64_t, SearchNode *> known;
+    SearchNode &root;
 
     static Images after(Images images, const Shape &shape, int side, int square) {
         for (int n = 0; n < 8; n++) {
@@ -103,7 +103,7 @@ struct Tree {
         return images;
     }
     // With noise, the root's priors are flattened and shaken, so as to find the moves that they overlook.
-    Tree(const Network &network, const Shape &shape, const Lesson &start, const uint8_t *noise)
+    Tree(const Network &network, const Shape &shape, const Example &start, const uint8_t *noise)
         : network(network), root(nodes.emplace_back(Board(shape, start.marks, start.side), Images())) {
         root.evaluator.emplace();
         for (int square = 1; square <= shape.size; square++)
@@ -113,7 +113,7 @@ struct Tree {
                 for (int d = 0; d < 4; d++) root.evaluator->look(network, root.board, square, d);
         root.is_root = true, root.visits = root.weight = 1,
         root.value = root.total = root.evaluator->value(network, root.board);
-        root.open(network, win_by_fours(root.board.passed(), EFFORT_AT_THE_ROOT, true));
+        root.open(network, win_by_fours(root.board.null_move(), EFFORT_AT_THE_ROOT, true));
         for (int64_t &move : root.untried) {
             int64_t square = move & 255, prior = move >> 8;
             for (int n = 1; n < 8; n++)  // of the squares that mirror each other, the first stands for all
@@ -122,32 +122,32 @@ struct Tree {
             move = prior << 8 | (255 - square);
         }
         std::erase_if(root.untried, [](int64_t move) { return move < 256; });
-        root.line_up();
+        root.set_untried();
     }
-    Edge *try_next(Node &node) {
+    Edge *try_next(SearchNode &node) {
         int square = (node.is_root ? ~node.untried.back() : node.untried.back()) & 255;
         double prior = node.next_prior;
         node.untried.pop_back();
-        if (node.untried.empty() && node.waiting) node.call_up(network);
+        if (node.untried.empty() && node.waiting) node.take_shortlist(network);
         node.find_next();
         Images images = after(node.images, *node.board.shape, node.board.side, square);
-        Node *&child = known[std::ranges::min(images)];
+        SearchNode *&child = known[std::ranges::min(images)];
         if (!child) child = &nodes.emplace_back(node.board.play(square), images);
         return node.edges.emplace_back(&edges.emplace_back(square, child, prior));
     }
     void simulate(double exploration, bool widen) {
-        static thread_local std::vector<std::pair<Node *, Edge *>> path;
+        static thread_local std::vector<std::pair<SearchNode *, Edge *>> path;
         path.clear();
-        Node *node = &root;
+        SearchNode *node = &root;
         while (Edge *edge = widen ? nullptr : node->puct_choice(exploration))
             path.emplace_back(node, edge), node = edge->child;
 
-        if (!node->proven && !node->is_open) node->open(network, win_by_fours(node->board.passed(), EFFORT));
+        if (!node->proven && !node->is_open) node->open(network, win_by_fours(node->board.null_move(), EFFORT));
         while (!node->proven) {
             auto [parent, edge] = path.emplace_back(node, try_next(*node));
             node = edge->child;
             if (node->visits || node->proven) break;
-            node->settle_if_plain(parent == &root);
+            node->prove_by_fours(parent == &root);
             if (node->proven) break;
             (node->evaluator = parent->evaluator)->play(network, node->board, edge->square);
             Squares threats = node->board.threats();
@@ -157,15 +157,15 @@ struct Tree {
 
         if (!node->visits && !node->proven) {
             node->value = node->evaluator->value(network, node->board);
-            node->total = node->value * network.say, node->weight = network.say;
+            node->total = node->value * network.estimate_weight, node->weight = network.estimate_weight;
         }
         node->visits++;
 
         for (int n = path.size(); n--;) {
             auto [node, edge] = path[n];
             node->visits++, edge->visits++;
-            edge->urgency = edge->prior / (1 + edge->visits);
-            double value = 1 - edge->child->value, weight = edge->child->proven ? network.say : edge->visits;
+            edge->prior_per_visit = edge->prior / (1 + edge->visits);
+            double value = 1 - edge->child->value, weight = edge->child->proven ? network.estimate_weight : edge->visits;
             node->total += weight * value - edge->weight * edge->value;
             node->weight += weight - edge->weight;
             edge->value = value, edge->weight = weight;
@@ -176,37 +176,37 @@ struct Tree {
     }
 };
 
-void write(const Node &node, Lesson &lesson) {
+void write(const SearchNode &node, Example &example) {
     bool won = node.floor > 0 && node.is_open, over = node.edges.empty() && node.untried.empty();
-    lesson.value = won ? 1 : node.is_root && over ? 0.5 * (node.floor == 0) : node.value;
-    lesson.move = node.best, lesson.proven = won || over || node.proven;
-    std::ranges::fill(lesson.shares, 0);
-    lesson.shape = node.board.shape, lesson.side = node.board.side, lesson.threatened = node.threatened,
-    lesson.importance = 1, lesson.drawn = -1;
+    example.value = won ? 1 : node.is_root && over ? 0.5 * (node.floor == 0) : node.value;
+    example.move = node.best, example.proven = won || over || node.proven;
+    std::ranges::fill(example.shares, 0);
+    example.shape = node.board.shape, example.side = node.board.side, example.threatened = node.threatened,
+    example.importance = 1, example.drawn = -1;
     for (int square = 1; square <= node.board.shape->size; square++) {
-        lesson.marks[square] = node.board.empty.has(square)
+        example.marks[square] = node.board.empty.has(square)
                                    ? EMPTY
                                    : node.board.marks.around(*node.board.shape, O, square, 0, 0);
-        lesson.shares[square] = node.choices.has(square) + 254 * (won && square == node.best);
+        example.shares[square] = node.choices.has(square) + 254 * (won && square == node.best);
     }
     if (won || node.edges.empty()) return;
     auto assured = [](Edge *edge) { return edge->value - 0.5 / std::sqrt(edge->visits); };
     Edge *best = std::ranges::max(node.edges, {}, assured);
     double spread = std::sqrt(node.value * (1 - node.value) + LEAST_VARIANCE), all = 0;
-    // In so short a search, visits say more about the priors than about the moves, so the values count too.
+    // In so short a search, visits estimate_weight more about the priors than about the moves, so the values count too.
     auto merit = [&](Edge *edge) {
         return (edge->visits - 0.8) * std::exp(5 * std::min(edge->value - best->value, 0.0) / spread);
     };
     for (Edge *edge : node.edges) all += merit(edge);
-    for (Edge *edge : node.edges) lesson.shares[edge->square] += 254 * merit(edge) / all + 0.5;
-    lesson.move = best->square;
+    for (Edge *edge : node.edges) example.shares[edge->square] += 254 * merit(edge) / all + 0.5;
+    example.move = best->square;
 }
 
-// Searches from the first lesson and fills it in. After it come the nodes with enough visits, as many as fit.
-extern "C" int study(const Network &network, int simulations, double exploration, const uint8_t *noise,
-                     Lesson *lessons, int room) {
-    Tree tree(network, *lessons->shape, *lessons, noise);
-    Node &root = tree.root;
+// Searches from the first example and fills it in. After it come the nodes with enough visits, as many as fit.
+extern "C" int search_position(const Network &network, int simulations, double exploration, const uint8_t *noise,
+                     Example *examples, int room) {
+    Tree tree(network, *examples->shape, *examples, noise);
+    SearchNode &root = tree.root;
     if (Attack attack = win_by_fours(root.board, EFFORT_AT_THE_ROOT, true); !attack.empty())
         root.floor = 1, root.best = attack[0];
     while (root.visits <= simulations && root.floor <= 0 && (root.edges.size() || root.untried.size())) {
@@ -214,14 +214,14 @@ extern "C" int study(const Network &network, int simulations, double exploration
         tree.simulate(exploration, noise && root.visits <= ALWAYS_TRIED && root.untried.size());
     }
     int count = 0;
-    for (Node &node : tree.nodes)
+    for (SearchNode &node : tree.nodes)
         if (node.is_root ||
             (count < room && node.visits >= FEWEST_VISITS && node.is_open && !node.board.threats()))
-            write(node, lessons[count++]);
+            write(node, examples[count++]);
     return count;
 }
 
-extern "C" void add_gradient(const Weights<float> &weights, const Lesson *lessons, int count,
+extern "C" void add_gradient(const Weights<float> &weights, const Example *examples, int count,
                              Weights<float> &gradient) {
-    for (int n = 0; n < count; n++) learn(weights, lessons[n], gradient);
+    for (int n = 0; n < count; n++) learn(weights, examples[n], gradient);
 }

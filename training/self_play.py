@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from training.compiled import SQUARES, VACANT, Lessons, Player, joined
+from training.compiled import SQUARES, VACANT, CompiledEngine, Examples, joined
 from xl_ttt.rules import Shape
 from xl_ttt.rules.variants import Renju, Standard
 
@@ -27,15 +27,15 @@ SHAPES = {
 SHORT_GAME, LONG_GAME = 36, 110
 """Most games are cut short, since the late moves of a draw teach little."""
 OPENINGS_TRIED = 6
-ADVENTURE = 0.15
+RANDOM_MOVE_RATE = 0.15
 """How often a move is drawn by its share of the search, rather than being the best."""
-FORESIGHT = 0.8
+TD_LAMBDA = 0.8
 """The λ of TD(λ): how much of a value's target comes from later searches, rather than from its own."""
 SIDE_LINES = 2
-"""So many other nodes of each tree are lessons too, since the network must judge what good play avoids."""
+"""So many other nodes of each tree are examples too, since the network must judge what good play avoids."""
 
 
-def opening(player: Player, tries: int, rng: Random) -> tuple[Shape, np.ndarray, int]:
+def opening(player: CompiledEngine, tries: int, rng: Random) -> tuple[Shape, np.ndarray, int]:
     """A few marks near each other, and the side to move: the most level of several such starts."""
     shape = rng.choices(list(SHAPES), list(SHAPES.values()))[0]
     starts, count = [], rng.randint(1, 6 if shape.win_length > 4 else 3)
@@ -49,24 +49,24 @@ def opening(player: Player, tries: int, rng: Random) -> tuple[Shape, np.ndarray,
         ]
         marks[rng.sample(near, count)] = np.arange(count) % 2
         starts.append((shape, marks, count % 2))
-    glance = player._replace(simulations=12)
-    return min(starts, key=lambda start: abs(glance.study(*start)[0]["value"] - 0.5))
+    quick = player._replace(simulations=12)
+    return min(starts, key=lambda start: abs(quick.search_position(*start)[0]["value"] - 0.5))
 
 
-def play_game(player: Player, seed: str) -> Lessons:
-    """It ends at the first proof. The nodes of that proof are among its lessons."""
+def play_game(player: CompiledEngine, seed: str) -> Examples:
+    """It ends at the first proof. The nodes of that proof are among its examples."""
     rng = Random(seed)
     shape, marks, side = opening(player, rng.randint(1, OPENINGS_TRIED), rng)
     played_out = rng.random() < 0.08 or shape.size <= 81
     moves, side_lines, were_best = [], [], []
     for _ in range(LONG_GAME if played_out else SHORT_GAME):
-        found = player.study(shape, marks, side, noise=rng.randbytes(SQUARES))
+        found = player.search_position(shape, marks, side, noise=rng.randbytes(SQUARES))
         moves.append(found[:1])
         side_lines.append(found.take(rng.sample(range(1, len(found)), min(SIDE_LINES, len(found) - 1))))
         if found[0]["proven"]:
             break
         square = best = found[0]["move"]
-        if rng.random() < ADVENTURE and (shares := np.maximum(found[0]["shares"], 1) - 1).any():
+        if rng.random() < RANDOM_MOVE_RATE and (shares := np.maximum(found[0]["shares"], 1) - 1).any():
             square = rng.choices(range(SQUARES), shares.tolist())[0]
         were_best.append(square == best)
         marks[square], side = side, 1 - side
@@ -75,24 +75,23 @@ def play_game(player: Player, seed: str) -> Lessons:
     if played_out:
         game["drawn"] = 0 < values[-1] < 1
     for number in reversed(range(len(game) - 1)):
-        values[number] += were_best[number] * FORESIGHT * (1 - values[number + 1] - values[number])
+        values[number] += were_best[number] * TD_LAMBDA * (1 - values[number + 1] - values[number])
     others["importance"] = 0.5
-    return joined(
-        [game.compress(np.count_nonzero(game["shares"], 1) > 1), others]
-    )  # a forced move is no lesson
+    has_choice = np.count_nonzero(game["shares"], 1) > 1  # a forced move teaches nothing
+    return joined([game.compress(has_choice), others])
 
 
-def play_games(pool: Executor, player: Player, seeds: list[str]) -> Lessons:
+def play_games(pool: Executor, player: CompiledEngine, seeds: list[str]) -> Examples:
     return joined([*pool.map(partial(play_game, player), seeds)])
 
 
-def match(challenger: Player, champion: Player, games: int, seed: str) -> float:
+def match(challenger: CompiledEngine, champion: CompiledEngine, games: int, seed: str) -> float:
     """The challenger's score. Each opening is played from both sides, to a proof or else a draw."""
 
     def score(game: int) -> float:
         shape, marks, side = opening(champion, OPENINGS_TRIED, Random(f"match {seed} {game // 2}"))
         for _ in range(2 * SHORT_GAME):
-            found = (challenger if side == game % 2 else champion).study(shape, marks, side)[0]
+            found = (challenger if side == game % 2 else champion).search_position(shape, marks, side)[0]
             if found["proven"]:
                 return float(found["value"] if side == game % 2 else 1 - found["value"])
             marks[found["move"]], side = side, 1 - side

@@ -9,7 +9,10 @@ from xl_ttt.rules import Position, Shape, shape_of
 
 def test_the_first_entrant_is_credited_as_x_in_odd_games_and_as_o_in_even_ones():
     winners = ["X", "O", "X", "O", None, None, "O", "X", None]
-    games = [PlayedGame(number, "", "", winner, ()) for number, winner in enumerate(winners, 1)]
+    games = [
+        PlayedGame(number, "", "", winner, (), Position.empty(), {})
+        for number, winner in enumerate(winners, 1)
+    ]
     assert [game.score for game in games] == [1, 1, 1, 1, 0.5, 0.5, 0, 0, 0.5]
     result = Match.of("first", "second", reversed(games))
     assert result == ("first", "second", 4, 3, 2, 5.5 / 9, interval(4, 3, 2), tuple(games))
@@ -40,19 +43,21 @@ def test_an_interval_stays_between_0_and_1():
         (Shape(15, 9, 5), 3, range(5, 10), range(2, 7)),
         (Shape(9, 9, 6), 3, range(2, 7), range(2, 7)),
         (Shape(3, 4, 4), 2, range(3), range(4)),
+        (shape_of(9, 4, "standard"), 2, range(2, 7), range(2, 7)),
     ],
     ids=str,
 )
-def test_random_openings_cover_the_middle_of_the_board_and_no_more(shape, marks, rows, columns):
+def test_random_openings_are_central_and_shorter_where_a_short_line_wins(shape, marks, rows, columns):
     openings = [Conditions(shape).opening(number) for number in range(1, 300, 2)]
     assert {len(set(opening)) for opening in openings} == {marks}
     middle = {shape.square_at(row, column) for row in rows for column in columns}
-    assert {square for opening in openings for square in opening} == middle
+    used = {image[at - 1] + 1 for opening in openings for at in opening for image in shape.symmetries}
+    assert used == middle
 
 
-@pytest.mark.parametrize("rule", ["standard", "renju", "gravity"])
-def test_under_the_other_rules_no_opening_is_illegal_or_the_image_of_another(rule):
-    shape = shape_of(rule=rule)
+@pytest.mark.parametrize("rule", ["freestyle", "standard", "renju", "gravity"])
+def test_no_opening_is_illegal_or_the_image_of_another(rule):
+    shape = shape_of("6x7" if rule == "gravity" else 15, rule=rule)
     openings = [Conditions(shape).opening(number) for number in range(1, 200, 2)]
     boards = [Position.empty(shape).play_all(opening).marks for opening in openings]
     assert (
@@ -60,7 +65,3 @@ def test_under_the_other_rules_no_opening_is_illegal_or_the_image_of_another(rul
         == 100
     )
     assert openings[:3] != [Conditions(shape, seed=1).opening(number) for number in (1, 3, 5)]
-
-
-def test_a_seed_gives_the_freestyle_openings_of_earlier_releases():
-    assert Conditions(shape_of(15), seed=3).opening(5) == (142, 141, 97)

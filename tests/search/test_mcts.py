@@ -10,8 +10,8 @@ from tests import minimax
 from tests.search.positions import random_position
 from xl_ttt.rules import TIC_TAC_TOE, Position, Shape
 from xl_ttt.search import search
-from xl_ttt.search.bits.scores import DRAWN
-from xl_ttt.search.mcts.provers import Threats
+from xl_ttt.search.bits.board import DRAWN
+from xl_ttt.search.mcts.vct import VctProver
 
 GOMOKU = Position.empty(Shape.of(15, 15))
 FORCED_WINS = [*map(GOMOKU.play_all, json.loads(Path(__file__).with_name("forced_wins.json").read_text()))]
@@ -181,7 +181,7 @@ def test_a_click_on_3x3_loads_no_weights():
     program = "import sys, xl_ttt; xl_ttt.best_move('X../.../...'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "xl_ttt.search.mcts.tree" in modules
-    assert "xl_ttt.search.mcts.weights" not in modules
+    assert "xl_ttt.search.mcts.network" not in modules  # which reads them
 
 
 @pytest.mark.parametrize("simulations", [1, 40])
@@ -249,7 +249,7 @@ def test_a_proven_draw_is_taken_when_behind_and_passed_over_for_a_likely_win(
     player, takes_the_draw, monkeypatch
 ):
     """Real draws are proven too late in a game to leave a win merely likely, so one is granted here."""
-    monkeypatch.setattr(Threats, "begin", lambda self, tree: tree.prove(15, DRAWN, ()))
+    monkeypatch.setattr(VctProver, "begin", lambda self, tree: tree.prove(15, DRAWN, ()))
     analysis = search(GOMOKU.play_all([113, 1, 99, 225])._replace(player=player), 100)
     assert analysis.of(15).verdict == "draw"
     assert (analysis.move == 15) == takes_the_draw

@@ -4,7 +4,7 @@ import pytest
 
 from tests.search.positions import random_position
 from xl_ttt.rules import Position, Shape, shape_of
-from xl_ttt.search.bits.packing import packed
+from xl_ttt.search.bits import packed
 from xl_ttt.search.mcts.network import Network
 from xl_ttt.search.mcts.patterns import ROWS, ray, row
 
@@ -17,7 +17,7 @@ def judged(network, position, threatened=False, most=400):
     board = packed(position)
     return (
         network.value(board, Random(0)),
-        network.drawishness(board, Random(0)),
+        network.draw_share(board, Random(0)),
         network.priors(board, board.empty, threatened, most),
     )
 
@@ -99,7 +99,7 @@ def test_an_empty_board_looks_more_drawn_where_it_is_cramped():
 def test_a_large_board_full_of_threats_overflows_nothing(win_length):
     marks = ("XXXX." * 4 + "." * 20 + ".OOOO" * 4 + "." * 20) * 5
     position = Position(Shape(20, 20, win_length), marks, "X")
-    value, drawishness, priors = judged(Network.of(position), position)
+    value, draw_share, priors = judged(Network.of(position), position)
     assert 0 < value < 1
-    assert 0 < drawishness < 1
+    assert 0 < draw_share < 1
     assert min(priors.values()) > 0

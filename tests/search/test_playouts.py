@@ -8,9 +8,9 @@ from tests import minimax
 from tests.search.positions import random_position
 from xl_ttt.rules import Position, Shape
 from xl_ttt.search.analysis import MoveAnalysis
+from xl_ttt.search.arguments import Budget
 from xl_ttt.search.bits.board import PackedBoard
 from xl_ttt.search.bits.playouts import DRAW, LOSS, WIN, random_playout, share_evenly
-from xl_ttt.search.budget import Budget
 
 
 def tally(position, square, count, rng):

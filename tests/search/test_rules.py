@@ -11,8 +11,8 @@ from tests.rules.test_variants import LABELLED, drawn
 from tests.search.positions import tense_position
 from xl_ttt.rules import Position, shape_of
 from xl_ttt.search import search
+from xl_ttt.search.bits import packed
 from xl_ttt.search.bits.board import squares_in
-from xl_ttt.search.bits.packing import packed
 
 SHAPES = [
     shape_of("5x6", 4), shape_of("5x8", 4, "standard"), shape_of(7, 5, "standard"), shape_of(7, 5, "renju"),

@@ -14,7 +14,7 @@ from tests.search.positions import random_position
 from xl_ttt.rules import Position, Shape
 from xl_ttt.search import ENGINES, MAX_SIMULATIONS, search
 from xl_ttt.search.analysis import MoveAnalysis
-from xl_ttt.search.budget import Budget
+from xl_ttt.search.arguments import Budget
 
 SAMPLING_ENGINES = ["mcts", "uct", "flat"]
 GOMOKU = Position.empty(Shape.of(15, 15))
@@ -80,15 +80,17 @@ def test_a_search_that_is_out_of_time_says_so_and_still_moves(engine, position):
     assert reports[-1] == analysis.simulations
 
 
-def test_a_budget_stops_at_its_time_and_reports_what_has_been_run():
+def test_a_budget_stops_at_its_time_and_reports_what_has_been_run(monkeypatch):
     reports = []
-    budget = Budget(100, seconds=3, progress=reports.append, clock=count().__next__)
+    monkeypatch.setattr("xl_ttt.search.arguments.perf_counter", count().__next__)
+    budget = Budget(100, seconds=3, progress=reports.append)
     assert list(budget.batches(10)) == [10, 10, 10]
     assert (reports, budget.timed_out) == ([10, 20, 30], True)
 
 
-def test_a_budget_spent_in_full_has_not_timed_out():
-    budget = Budget(25, seconds=3, clock=count().__next__)
+def test_a_budget_spent_in_full_has_not_timed_out(monkeypatch):
+    monkeypatch.setattr("xl_ttt.search.arguments.perf_counter", count().__next__)
+    budget = Budget(25, seconds=3)
     assert (list(budget.batches(10)), budget.timed_out) == ([10, 10, 5], False)
 
 

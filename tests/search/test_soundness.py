@@ -7,12 +7,13 @@ import pytest
 from tests.search.positions import random_position
 from xl_ttt.rules import Position, Shape, opponent, shape_of
 from xl_ttt.search import search
+from xl_ttt.search.arguments import Budget
+from xl_ttt.search.bits import packed
 from xl_ttt.search.bits.board import PackedBoard, squares_in
-from xl_ttt.search.bits.packing import packed
-from xl_ttt.search.budget import Budget
 from xl_ttt.search.mcts.network import Network
-from xl_ttt.search.mcts.threat_search import ThreatSearch
-from xl_ttt.search.mcts.threats import EFFORT, defences, win_by_fours
+from xl_ttt.search.mcts.tree import EFFORT
+from xl_ttt.search.mcts.vcf import defences, win_by_fours
+from xl_ttt.search.mcts.vct import ThreatSearch
 
 SHAPE = Shape.of(8, 8)
 
@@ -23,7 +24,7 @@ def test_a_move_that_is_ruled_out_as_a_defence_loses_to_fours(rule):
     for _ in range(200):
         position = random_position(shape_of(SHAPE, rule=rule), rng.randint(34, 46), rng)
         board = packed(position)
-        if attack := win_by_fours(board.passed(), 100, thorough=True):
+        if attack := win_by_fours(board.null_move(), 100, thorough=True):
             lengths.add(len(attack))
             assert position._replace(player=opponent(position.player)).play_all(attack).winner
             for square in squares_in(board.legal() & ~defences(board, attack)):

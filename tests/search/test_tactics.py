@@ -5,10 +5,10 @@ import pytest
 from tests.search.positions import placed
 from xl_ttt.rules import Position, Shape
 from xl_ttt.search import search
+from xl_ttt.search.arguments import Budget
 from xl_ttt.search.bits.board import PackedBoard
-from xl_ttt.search.budget import Budget
-from xl_ttt.search.mcts.threat_search import quickest
-from xl_ttt.search.mcts.threats import win_by_fours
+from xl_ttt.search.mcts.vcf import win_by_fours
+from xl_ttt.search.mcts.vct import quickest
 
 SHAPE = Shape.of(15, 15)
 LAST = SHAPE.rows - 1

@@ -6,7 +6,7 @@ import pytest
 
 from xl_ttt import Refusal, match
 from xl_ttt.tournament import RoundRobin, round_robin
-from xl_ttt.tournament.referee import LONGEST_LOG
+from xl_ttt.tournament.players import LONGEST_LOG
 
 RANDOM = "def engine(position, simulations, rng):\n  return rng.choice(position.legal_squares)\n"
 FILES = {
@@ -78,12 +78,12 @@ def test_when_both_players_fail_neither_wins(tmp_path, source):
 
 def test_a_file_has_a_limit_by_default_and_is_withdrawn_at_its_third_time_out(tmp_path, monkeypatch):
     monkeypatch.setattr("xl_ttt.tournament.players.DEFAULT_SECONDS", 0.01)
-    monkeypatch.setattr("xl_ttt.search.own.process.GRACE_SECONDS", 0)
+    monkeypatch.setattr("xl_ttt.search.own.running.GRACE_SECONDS", 0)
     folder = hand_in(tmp_path, {"sleepy.py": "import time\ndef engine(*_):\n  time.sleep(600)"})
     result = match(folder / "sleepy.py", "uct:1", 50)
     assert result.losses == 50
     assert ["time limit of 0.01 s" in game.forfeit for game in result.games] == [True] * 3 + [False] * 47
-    assert {game[4:] for game in result.games[3:]} == {
+    assert {(game.moves, game.forfeit) for game in result.games[3:]} == {
         ((), 'The player "sleepy" was withdrawn after 3 time-outs.')
     }
 

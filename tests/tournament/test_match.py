@@ -2,13 +2,11 @@ import pickle
 import runpy
 import subprocess
 import sys
-from itertools import count
 from pathlib import Path
 
 import pytest
 
 from xl_ttt import Position, Refusal, match
-from xl_ttt.game.entrants import Searcher
 from xl_ttt.rules import Shape
 from xl_ttt.tournament import RoundRobin
 
@@ -63,12 +61,6 @@ def test_an_engine_that_fails_forfeits_and_is_named():
     result = match(stubborn, "mcts:50", 2)
     assert result.losses == 2
     assert str(result).endswith('2 forfeited. The engine "stubborn" played square 5, which is already taken.')
-
-
-def test_a_time_limit_is_kept_by_the_players_own_clock():
-    ticks = count()
-    result = match(Searcher("uct", 10_000_000, 3, ticks.__next__), at_random, 1)
-    assert next(ticks) == 4 * len(result.games[0].moves[::2])
 
 
 @pytest.mark.parametrize(
@@ -134,7 +126,6 @@ def test_a_level_is_a_player_unless_an_engine_has_its_name(register):
     assert RoundRobin(["Easy", "Hard"]).entrants[0].name == "easy"
 
 
-def test_a_played_game_displays_as_a_board_and_still_has_six_fields():
+def test_a_played_game_displays_as_a_board():
     (game,) = match("alphabeta", lambda position, *_: position.legal_squares[0], 1).games
     assert "alphabeta (X) beat &lt;lambda&gt; (O)" in pickle.loads(pickle.dumps(game))._repr_svg_()
-    assert len(game) == 6

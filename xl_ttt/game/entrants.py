@@ -3,18 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from random import Random
-from time import perf_counter
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from xl_ttt.game.computer import move_at_level
 from xl_ttt.game.levels import LEVELS
 from xl_ttt.game.settings import SIMULATIONS
 from xl_ttt.rules import Position, Shape, quoted
-from xl_ttt.search import DEFAULT_SIMULATIONS, search
+from xl_ttt.search import DEFAULT_SIMULATIONS, engine_names, find_engine, search
 from xl_ttt.search.analysis import Analysis
-from xl_ttt.search.arguments import checked_count
-from xl_ttt.search.engines import engine_names, find_engine
-from xl_ttt.search.signatures import OwnEngine, name_of
+from xl_ttt.search.arguments import OwnEngine, checked_count, name_of
 
 Mover = Callable[[Position, Random], int]
 """Gives the square to play. A Refusal forfeits the game, and says why."""
@@ -25,7 +22,7 @@ class Entrant(Protocol):
     @property
     def name(self) -> str: ...
 
-    def seated(self, shape: Shape, seconds: float | None) -> AbstractContextManager[Mover]:
+    def new_game(self, shape: Shape, seconds: float | None) -> AbstractContextManager[Mover]:
         """Get ready for one game, in which a move may take so many seconds."""
 
 
@@ -34,10 +31,8 @@ class Searcher(NamedTuple):
 
     engine: str | OwnEngine
     simulations: int = DEFAULT_SIMULATIONS
-    seconds: float | Callable[[], float | None] | None = None
-    """A time limit of its own, in place of the match's, or a function that gives one before each move."""
-    clock: Callable[[], float] = perf_counter
-    """With `time.process_time` the limit is on CPU time, which a busy computer does not shorten."""
+    seconds: Callable[[], float | None] | None = None
+    """Gives a time limit before each move, in place of the match's."""
     exploration: float | None = None
 
     @property
@@ -53,28 +48,28 @@ class Searcher(NamedTuple):
             self.simulations,
             engine=self.engine,
             seed=seed,
-            seconds=(self.seconds() if callable(self.seconds) else self.seconds) or seconds,
+            seconds=self.seconds() if self.seconds else seconds,
             exploration=self.exploration,
             move_only=move_only,
-            clock=self.clock,
         )
 
     @contextmanager
-    def seated(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
+    def new_game(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
         yield lambda position, rng: self.analyse(position, rng.getrandbits(32), seconds).ranking[0]
 
 
-class AtLevel(NamedTuple):
-    """The computer as a person meets it, at one of the levels."""
+class LevelEntrant(NamedTuple):
+    """The computer at one of its levels, such as Easy."""
 
     name: str
 
     @contextmanager
-    def seated(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
+    def new_game(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
         yield lambda position, rng: move_at_level(self.name, position, rng, seconds)
 
 
 Contender = str | OwnEngine | tuple[OwnEngine, int] | Entrant
+"""The ways in which a caller may name a player."""
 
 
 def read_searcher(text: str, simulations: int = DEFAULT_SIMULATIONS) -> Searcher:
@@ -91,7 +86,7 @@ def read_entrant(given: Contender, simulations: int) -> Entrant:
     if isinstance(given, str):
         level = given.strip().capitalize()
         is_level = level in LEVELS and level.lower() not in engine_names()
-        return AtLevel(level) if is_level else read_searcher(given, simulations)
+        return LevelEntrant(level) if is_level else read_searcher(given, simulations)
     return _checked(*given) if isinstance(given, tuple) and len(given) == 2 else _checked(given, simulations)
 
 

@@ -8,7 +8,7 @@ _Z_95 = 1.96
 def interval(wins: float, draws: float, losses: float) -> tuple[float, float]:
     """The 95% Agresti-Coull interval, extended to draws.
 
-    Adding two imagined wins and two imagined losses keeps the interval honest for a handful of
+    Adding two imagined wins and two imagined losses keeps the interval wide enough for a handful of
     games, where the textbook one shrinks to nothing if they happen to agree.
     """
     imagined = _Z_95**2 / 2

@@ -1,16 +1,18 @@
-"""A match between two entrants: its conditions, how one game of it is played, and its result."""
+"""A match between two entrants: its conditions and openings, how one game of it is played, and its result."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
 from xl_ttt.game.entrants import Entrant, Mover
 from xl_ttt.game.interval import interval
-from xl_ttt.game.openings import random_opening
 from xl_ttt.rules import PLAYERS, TIC_TAC_TOE, Player, Position, Refusal, Shape, opponent
 
 MOST_GAMES = 1_000_000
+OPENING_REACH = 2
+"""How far from the centre the marks of a random opening may be."""
 
 
 class Conditions(NamedTuple):
@@ -23,13 +25,15 @@ class Conditions(NamedTuple):
 
     def opening(self, number: int) -> tuple[int, ...]:
         """Games 1 and 2 share an opening, and so on, so that each entrant has both sides of it."""
-        pair = (number - 1) // 2
-        if self.openings:
-            return tuple(self.openings[pair % len(self.openings)])
-        return random_opening(self.shape, self.seed, pair)
+        if self.shape.is_tiny and not self.openings:
+            return ()
+        openings = self.openings or _random_openings(self.shape, self.seed)
+        return tuple(openings[(number - 1) // 2 % len(openings)])
 
 
-class _Game(NamedTuple):
+class PlayedGame(NamedTuple):
+    """A game of a match. A notebook displays it as a board."""
+
     number: int
     """From 1. The match's first entrant is X in the odd games, and X always starts."""
     x: str
@@ -37,17 +41,15 @@ class _Game(NamedTuple):
     winner: Player | None
     moves: tuple[int, ...]
     """Every square played, those of the opening included."""
-    forfeit: str = ""
-    """Why the loser forfeited, if it did. With no winner, both did."""
+    position: Position
+    """How the game ended."""
+    forfeits: Mapping[Player, str]
+    """The sides that forfeited, each with the reason."""
 
-
-class PlayedGame(_Game):
-    """A game of a match. A notebook displays it as a board."""
-
-    position: Position | None = None
-    """How it ended. This is no field, since programs unpack those."""
-    forfeits: Mapping[Player, str] = {}
-    """Each side's own part of `forfeit`."""
+    @property
+    def forfeit(self) -> str:
+        """Why the loser forfeited, if it did. With no winner, both did."""
+        return " ".join(dict.fromkeys(self.forfeits.values()))
 
     @property
     def sides(self) -> tuple[Player, Player]:
@@ -62,14 +64,14 @@ class PlayedGame(_Game):
     def score_for(self, side: Player) -> float:
         return float(self.winner == side) if self.winner or self.forfeit else 0.5
 
-    def _repr_svg_(self) -> str | None:
+    def _repr_svg_(self) -> str:
         from xl_ttt.pictures.board import board_picture
 
         x, o = f"{self.x} (X)", f"{self.o} (O)"
         neither = f"{x} and {o} both lost" if self.forfeit else f"{x} drew with {o}"
         heading = {"X": f"{x} beat {o}", "O": f"{o} beat {x}", None: neither}[self.winner]
         by_forfeit = " by forfeit" if self.forfeit else ""
-        return self.position and board_picture(self.position, self.moves, heading + by_forfeit)
+        return board_picture(self.position, self.moves, heading + by_forfeit)
 
 
 def play_game(first: Entrant, second: Entrant, conditions: Conditions, number: int) -> PlayedGame:
@@ -77,12 +79,12 @@ def play_game(first: Entrant, second: Entrant, conditions: Conditions, number: i
     x, o = (first, second) if number % 2 else (second, first)
     moves = list(conditions.opening(number))
     position = Position.empty(conditions.shape).play_all(moves)
-    seats: dict[Player, tuple[Mover, Random]] = {}
+    movers: dict[Player, tuple[Mover, Random]] = {}
     forfeits: dict[Player, str] = {}
 
     def answer(position: Position) -> int | None:
         """The legal square that the side to move takes, or None if it forfeits."""
-        mover, rng = seats[position.player]
+        mover, rng = movers[position.player]
         try:
             position.play(square := mover(position, rng))
         except Refusal as refusal:
@@ -90,11 +92,11 @@ def play_game(first: Entrant, second: Entrant, conditions: Conditions, number: i
             return None
         return square
 
-    with ExitStack() as table:
+    with ExitStack() as stack:
         for side in (position.player, opponent(position.player)):
             try:
-                seat = (x if side == "X" else o).seated(conditions.shape, conditions.seconds)
-                seats[side] = table.enter_context(seat), Random(f"{conditions.seed} {number} {side}")
+                game = (x if side == "X" else o).new_game(conditions.shape, conditions.seconds)
+                movers[side] = stack.enter_context(game), Random(f"{conditions.seed} {number} {side}")
             except Refusal as refusal:
                 forfeits[side] = str(refusal)
         start = position
@@ -107,11 +109,7 @@ def play_game(first: Entrant, second: Entrant, conditions: Conditions, number: i
             if not trial.finished:
                 answer(trial)
     winner = next((side for side in PLAYERS if side not in forfeits), None) if forfeits else position.winner
-    game = PlayedGame(
-        number, x.name, o.name, winner, tuple(moves), " ".join(dict.fromkeys(forfeits.values()))
-    )
-    game.position, game.forfeits = position, forfeits
-    return game
+    return PlayedGame(number, x.name, o.name, winner, tuple(moves), position, forfeits)
 
 
 class Standing(NamedTuple):
@@ -169,3 +167,31 @@ class Match(NamedTuple):
             f"lost {self.losses:,}; score {self.score:.1%} ({low:.1%} to {high:.1%})."
             + (f"\n{len(forfeits):,} forfeited. {forfeits[0]}" if forfeits else "")
         )
+
+
+@lru_cache(1)
+def _random_openings(shape: Shape, seed: int) -> list[tuple[int, ...]]:
+    """The openings near the centre, shuffled. None is another turned, mirrored or in a different order."""
+    # Where a line shorter than usual wins, a second mark for X would often decide the game.
+    length = 3 if shape.win_length >= shape.usual_win_length else 2
+    start, symmetries = Position.empty(shape), shape.symmetries
+    central = [shape.square_at(row, at) for row in _middle(shape.rows) for at in _middle(shape.columns)]
+    aims = min(start.legal_squares, central, key=len)
+
+    def identity(moves: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+        marks = list(enumerate(moves))
+        return min(tuple(sorted((turn % 2, image[at - 1]) for turn, at in marks)) for image in symmetries)
+
+    openings: list[tuple[int, ...]] = [()]
+    for _ in range(length):  # too few for any rule to forbid a square
+        longer = []
+        for moves in openings:
+            marks = start.play_all(moves).marks
+            longer += [(*moves, at) for aim in aims if (at := shape.landing(marks, aim)) not in moves]
+        openings = list({identity(moves): moves for moves in longer}.values())
+    Random(seed).shuffle(openings)
+    return openings
+
+
+def _middle(length: int) -> range:
+    return range(max(0, length // 2 - OPENING_REACH), min(length, length // 2 + OPENING_REACH + 1))

@@ -4,11 +4,18 @@ from random import Random
 
 from xl_ttt.rules import Position, Refusal
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
-from xl_ttt.search.bits.board import PackedBoard, one_of, several, squares_in
-from xl_ttt.search.bits.packing import packed
-from xl_ttt.search.bits.scores import DRAWN, win_after, with_verdict
+from xl_ttt.search.arguments import Budget
+from xl_ttt.search.bits import packed
+from xl_ttt.search.bits.board import (
+    DRAWN,
+    PackedBoard,
+    more_than_one,
+    one_of,
+    squares_in,
+    win_after,
+    with_verdict,
+)
 from xl_ttt.search.bits.symmetry import symmetry_of
-from xl_ttt.search.budget import Budget
 
 # With no time limit the search still has to end. A node costs more on a larger board, so the limit is
 # on nodes times squares; it is reached in some seconds.
@@ -17,7 +24,9 @@ NODES_BETWEEN_CHECKS = 32
 TABLE_CAPACITY = 500_000
 
 
-class Solver:
+class AlphaBeta:
+    """`images` is the position under each symmetry, from which bits/symmetry.py makes the table's key."""
+
     def __init__(self, position: Position, budget: Budget) -> None:
         self.nodes = 0
         self._shape = position.shape
@@ -39,7 +48,7 @@ class Solver:
         if board.wins():
             return win_after(board, 1)
         threats = board.threats()
-        if several(threats) or (threats and not board.allows(one_of(threats))):
+        if more_than_one(threats) or (threats and not board.allows(one_of(threats))):
             return -win_after(board, 2)
         if board.is_drawn():
             return DRAWN
@@ -75,7 +84,7 @@ class Solver:
 
 
 def _first_bounds(board: PackedBoard) -> tuple[int, int]:
-    """With no line a mark short, neither side can win before its second move, or without an open line."""
+    """The lowest and highest possible score of a position in which nobody can win at once."""
     if not board.is_freestyle:  # a move may open a winning square, or leave only forbidden ones
         return -max(win_after(board, 2), DRAWN), win_after(board, 1)
     lower = -max(win_after(board, 4), DRAWN) if board.other_open else DRAWN
@@ -94,7 +103,7 @@ def _best_first(board: PackedBoard) -> list[int]:
 
 
 def search(position: Position, budget: Budget, rng: Random, exploration: float) -> Analysis:
-    board, solver = packed(position), Solver(position, budget)
+    board, solver = packed(position), AlphaBeta(position, budget)
     images = symmetry_of(position.shape).images(position)
     limit, wins = win_after(board, 0), squares_in(board.wins())
     scores = {

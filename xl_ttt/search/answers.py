@@ -8,8 +8,7 @@ from traceback import walk_tb
 
 from xl_ttt.rules import EMPTY, Position, Refusal, is_whole_number, quoted
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
-from xl_ttt.search.budget import Budget
-from xl_ttt.search.signatures import Engine, OwnEngine, Playout
+from xl_ttt.search.arguments import Budget, Engine, OwnEngine, Playout
 
 
 def checked_engine(function: OwnEngine, name: str) -> Engine:
@@ -51,7 +50,7 @@ def _called(who: str, function: Callable[..., object], *arguments: object) -> ob
     try:
         return function(*arguments)
     except (Exception, SystemExit) as error:
-        if isinstance(error, TypeError) and len(list(walk_tb(error.__traceback__))) == 1:  # it never began
+        if isinstance(error, TypeError) and len(list(walk_tb(error.__traceback__))) == 1:  # a bad call
             raise Refusal(
                 f"{who} takes the wrong arguments: an engine takes (position, simulations, rng), "
                 "and a playout takes (position, rng)."
@@ -60,7 +59,7 @@ def _called(who: str, function: Callable[..., object], *arguments: object) -> ob
 
 
 def _completed(who: str, position: Position, analysis: Analysis) -> Analysis:
-    """Every host expects figures and a rank for each legal square. Those left out rank by nearness.
+    """Add figures and a rank for each legal square left out, the nearest to the chosen move first.
 
     The result holds none of the user's own types, which another process could not rebuild.
     """
@@ -81,7 +80,8 @@ def _completed(who: str, position: Position, analysis: Analysis) -> Analysis:
 def _checked_figures(move: MoveAnalysis) -> MoveAnalysis:
     if move.verdict not in ("win", "draw", "loss", None):
         raise ValueError(move.verdict)
-    wins, draws, losses = map(round, (move.wins, move.draws, move.losses))
+    counts = move.wins, move.draws, move.losses
+    wins, draws, losses = (round(count) if count == round(count) else float(count) for count in counts)
     distance = None if move.distance is None else int(move.distance)
     return MoveAnalysis(int(move.square), wins, draws, losses, move.verdict, distance)
 

@@ -1,6 +1,11 @@
-"""The arguments of a search: their defaults, and the checks on them."""
+"""What a search is given: the arguments' defaults and checks, its budget, and the engine to run."""
 
-from xl_ttt.rules import Refusal, is_number, is_whole_number, quoted
+from collections.abc import Callable, Iterator
+from random import Random
+from time import perf_counter
+
+from xl_ttt.rules import Position, Refusal, is_number, is_whole_number, quoted
+from xl_ttt.search.analysis import Analysis
 
 DEFAULT_SIMULATIONS = 10_000
 MAX_SIMULATIONS = 10_000_000
@@ -41,3 +46,63 @@ def checked_exploration(exploration: float | None) -> float:
             f"not {quoted(exploration)}."
         )
     return float(exploration)
+
+
+Progress = Callable[[int], None]
+"""Called now and then with the number of simulations run so far."""
+
+SECONDS_BETWEEN_REPORTS = 0.05
+TREE_BYTES = 160_000_000
+"""Keeps the whole process under 300 MB."""
+
+
+class Budget:
+    """Hands out simulations until they are spent or the time is up, and reports progress."""
+
+    def __init__(
+        self,
+        simulations: int,
+        seconds: float | None = None,
+        progress: Progress | None = None,
+        move_only: bool = False,
+        memory: int = TREE_BYTES,
+    ) -> None:
+        self.simulations = simulations
+        self.seconds = seconds
+        self.move_only = move_only
+        """The caller wants only the move, so an engine may stop once that is settled."""
+        self.memory = memory
+        """The bytes that a tree may take. Once it is full, simulations go on from its leaves."""
+        self.spent = 0
+        self.timed_out = False
+        self._progress = progress
+        self._started = self._reported = perf_counter()
+
+    def batches(self, size: int) -> Iterator[int]:
+        """Yield how many simulations to run next. The first batch is granted whatever the time."""
+        while self.spent < self.simulations and not (self.spent and self.is_out_of_time()):
+            count = min(size, self.simulations - self.spent)
+            self.spent += count
+            yield count
+
+    def is_out_of_time(self) -> bool:
+        """Also reports progress, if a report is due."""
+        now = perf_counter()
+        if self._progress and now - self._reported >= SECONDS_BETWEEN_REPORTS:
+            self._reported = now
+            self._progress(self.spent)
+        self.timed_out = self.seconds is not None and now - self._started >= self.seconds
+        return self.timed_out
+
+
+Engine = Callable[[Position, Budget, Random, float], Analysis]
+"""Searches an unfinished position. The last argument is the exploration constant, C."""
+OwnEngine = Callable[[Position, int, Random], int | Analysis]
+"""A user's function of (position, simulations, rng), which gives the square to play or an Analysis."""
+Playout = Callable[[Position, Random], int]
+"""A user's function of (position, rng), which gives the next square of one of uct's simulated games."""
+
+
+def name_of(function: object) -> str:
+    """What to call a function, a partial of one, or any other callable object."""
+    return getattr(function, "__name__", None) or name_of(getattr(function, "func", type(function)))

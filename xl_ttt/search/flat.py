@@ -8,8 +8,8 @@ from random import Random
 
 from xl_ttt.rules import Position
 from xl_ttt.search.analysis import Analysis, MoveAnalysis, by_win_rate
+from xl_ttt.search.arguments import Budget
 from xl_ttt.search.bits.playouts import share_evenly
-from xl_ttt.search.budget import Budget
 
 
 def search(position: Position, budget: Budget, rng: Random, exploration: float) -> Analysis:

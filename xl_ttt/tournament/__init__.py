@@ -1,16 +1,24 @@
 """Matches and round robins, on one core or several."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import combinations
 from pathlib import Path
+from random import Random
+from typing import NamedTuple, NoReturn
 
-from xl_ttt.game.entrants import Contender
-from xl_ttt.game.match import Match
-from xl_ttt.rules import Refusal
-from xl_ttt.search import DEFAULT_SIMULATIONS
-from xl_ttt.tournament.schedule import RoundRobin
+from xl_ttt.game.entrants import Contender, Entrant
+from xl_ttt.game.match import MOST_GAMES, Conditions, Match, PlayedGame, Standing
+from xl_ttt.rules import Player, Position, Refusal, Shape, is_whole_number, read_moves, shape_of
+from xl_ttt.search.arguments import DEFAULT_SIMULATIONS, checked_count, checked_seconds, checked_seed
+from xl_ttt.search.own.running import end_processes
+from xl_ttt.tournament.players import FileEntrant, PlayerStats, play_with_stats, read_players
+from xl_ttt.tournament.program import Program
 
-__all__ = ["RoundRobin", "match", "round_robin"]
+MOST_WORKERS = 1024
+MOST_OVERRUNS = 3
 
 
 def match(
@@ -73,7 +81,7 @@ def round_robin(
     seconds: float | None = None,
     openings: Sequence[Sequence[int] | str] = (),
     workers: int | None = 1,
-) -> RoundRobin:
+) -> "RoundRobin":
     """Play a match between each pair, and return `standings`, `cross_table`, `matches` and `logs`.
 
     Args:
@@ -96,3 +104,147 @@ def round_robin(
     )
     tournament.play(workers)
     return tournament
+
+
+class RoundRobin:
+    """A match between each pair of players. If `play` is stopped, `matches` has the games so far."""
+
+    def __init__(
+        self,
+        players: Sequence[Contender | Path],
+        games: int = 100,
+        size: int | str | None = None,
+        seed: int | None = 0,
+        *,
+        simulations: int = DEFAULT_SIMULATIONS,
+        win_length: int | None = None,
+        rule: str | None = None,
+        seconds: float | None = None,
+        openings: Sequence[Sequence[int] | str] = (),
+    ) -> None:
+        self.entrants = read_players(players, checked_count(simulations, "simulations"))
+        if len(self.entrants) < 2:
+            raise Refusal("A match needs two players or more, such as mcts:200 and uct:200.")
+        self._stats = [PlayerStats() for _ in self.entrants]
+        self._played: dict[tuple[int, int], list[PlayedGame]] = {
+            pair: [] for pair in combinations(range(len(self.entrants)), 2)
+        }
+        self._games = checked_count(games, "games", MOST_GAMES)
+        self.total = self._games * len(self._played)
+        shape = shape_of(int(size) if size and is_whole_number(size) else size, win_length, rule)
+        for entrant in self.entrants:
+            if isinstance(entrant, Program):
+                entrant.check(shape)
+        starts = [read_moves(each, shape) if isinstance(each, str) else list(each) for each in openings]
+        for opening in starts:
+            Position.empty(shape).play_all(opening)
+        seed = checked_seed(seed)
+        seed = Random().getrandbits(32) if seed is None else seed
+        self.conditions = Conditions(shape, seed, checked_seconds(seconds), starts)
+
+    def play(self, workers: int | None = 1, progress: Callable[[int, int], None] | None = None) -> None:
+        """Play in so many processes, or with None one for each core. The result is the same."""
+        workers = None if workers is None else checked_count(workers, "workers", MOST_WORKERS)
+        # Every pair plays its first game before any plays its second, so an early stop is fair to all.
+        jobs = (
+            (
+                pair,
+                partial(
+                    play_with_stats, self._entrant(pair[0]), self._entrant(pair[1]), self.conditions, number
+                ),
+            )
+            for number in range(1, self._games + 1)
+            for pair in self._played
+        )
+        if workers == 1:
+            results = ((pair, job()) for pair, job in jobs)
+        else:
+            from xl_ttt.tournament.workers import in_processes
+
+            # Queueing a second game keeps a worker busy, but it is played even if its player is withdrawn.
+            may_hang = any(isinstance(entrant, FileEntrant | Program) for entrant in self.entrants)
+            results = in_processes(jobs, workers, jobs_each=1 if may_hang else 2)
+        try:
+            with closing(results):
+                for done, (pair, (game, *stats)) in enumerate(results, 1):
+                    self._played[pair].append(game)
+                    for player, more in zip(pair, stats, strict=True):
+                        self._stats[player].add(more)
+                    if progress:
+                        progress(done, self.total)
+        finally:
+            end_processes()
+
+    def _entrant(self, player: int) -> Entrant:
+        reason = self._withdrawal(player)
+        return _Withdrawn(self.entrants[player].name, reason) if reason else self.entrants[player]
+
+    def _withdrawal(self, player: int) -> str:
+        if self._stats[player].overruns < MOST_OVERRUNS:
+            return self._stats[player].load_failure
+        return f'The player "{self.entrants[player].name}" was withdrawn after {MOST_OVERRUNS} time-outs.'
+
+    @property
+    def matches(self) -> list[Match]:
+        return [
+            Match.of(self.entrants[first].name, self.entrants[second].name, games)
+            for (first, second), games in self._played.items()
+        ]
+
+    @property
+    def standings(self) -> list[Standing]:
+        """Each player's results against all the others, the best first."""
+        return [standing for standing, _ in self._ranked()]
+
+    @property
+    def cross_table(self) -> list[list[float | None]]:
+        """Each player's score against each, in the order of `standings`, or None if they have not met."""
+        order = [player for _, player in self._ranked()]
+        return [[self._score(row, column) for column in order] for row in order]
+
+    @property
+    def logs(self) -> dict[str, str]:
+        """The start of what each file printed, by its player's name."""
+        players = zip(self.entrants, self._stats, strict=True)
+        return {entrant.name: stats.log for entrant, stats in players if stats.printed}
+
+    def _ranked(self) -> list[tuple[Standing, int]]:
+        players = range(len(self.entrants))
+        return sorted(((self._standing(each), each) for each in players), key=lambda row: -row[0].score)
+
+    def _standing(self, player: int) -> Standing:
+        results = [
+            result for other in range(len(self.entrants)) for result in self._games_between(player, other)
+        ]
+        results.sort(key=lambda result: result[0].number)  # the order of play, however many workers
+        forfeits = [game.forfeits[side] for game, side in results if side in game.forfeits]
+        stats = self._stats[player]
+        scores = [game.score_for(side) for game, side in results]
+        return Standing.of(self.entrants[player].name, scores)._replace(
+            forfeits=len(forfeits),
+            first_forfeit=forfeits[0] if forfeits else "",
+            withdrawn=bool(self._withdrawal(player)),
+            seconds_a_move=stats.seconds / stats.moves if stats.moves else None,
+        )
+
+    def _score(self, player: int, other: int) -> float | None:
+        scores = [game.score_for(side) for game, side in self._games_between(player, other)]
+        return sum(scores) / len(scores) if scores else None
+
+    def _games_between(self, player: int, other: int) -> list[tuple[PlayedGame, Player]]:
+        """The games between two players, each with the side of the first."""
+        games = self._played.get((min(player, other), max(player, other)), [])
+        return [(game, game.sides[player > other]) for game in games]
+
+    def __repr__(self) -> str:
+        from xl_ttt.tournament.tables import as_text  # slow to import
+
+        return as_text(self.standings, self.cross_table)
+
+
+class _Withdrawn(NamedTuple):
+    name: str
+    reason: str
+
+    def new_game(self, shape: Shape, seconds: float | None) -> NoReturn:
+        raise Refusal(self.reason)

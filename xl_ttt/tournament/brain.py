@@ -10,15 +10,15 @@ from xl_ttt.game.entrants import Searcher
 from xl_ttt.rules import EMPTY, PLAYERS, Position, Refusal, Shape, quoted, shape_of
 from xl_ttt.rules.rule_names import RULE_NUMBERS, rule_numbered
 from xl_ttt.search import MAX_SIMULATIONS, search
-from xl_ttt.search.budget import TREE_BYTES
-from xl_ttt.tournament.gomocup import OTHER, OWN, read_point, write_point
+from xl_ttt.search.arguments import TREE_BYTES
+from xl_ttt.tournament.program import OTHER, OWN, read_point, write_point
 
 SHARE_OF_A_TURN = 0.8
-"""How much of its time it searches for. Running over loses the game."""
+"""The share of a turn's time that is spent searching. Running over loses the game."""
 SHARE_OF_THE_TIME_LEFT = 0.05
 SHORTEST_SECONDS = 0.001
 PROCESS_BYTES = 62_000_000
-"""What it needs besides the tree: 41 MB at the first move, and the rest once the caches are full."""
+"""The memory needed besides the tree: 41 MB at the first move, and the rest once the caches are full."""
 
 
 class Brain:
@@ -119,7 +119,7 @@ class Brain:
         return self._place(write_point(analysis.ranking[0], position.shape), OWN)
 
     def _position(self) -> Position:
-        """A manager may set up a board that no game could reach, so the marks are not counted."""
+        """The board as it stands. It is not checked, since a manager may set up one that no game reaches."""
         rule = rule_numbered(self._info.get("RULE", 0))
         if rule not in RULE_NUMBERS:
             raise Refusal(f"The rule is {rule}, but only 0, 1 and 4 are played: {', '.join(RULE_NUMBERS)}.")

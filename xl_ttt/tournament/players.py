@@ -1,30 +1,34 @@
-"""The players of a tournament. Unlike a cell or a link, whoever starts one may name files and folders."""
+"""A tournament's players, which may be files and folders, and the time, output and faults of each."""
 
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from time import perf_counter
 from typing import NamedTuple
 
 from xl_ttt.game.computer import DEFAULT_SECONDS
 from xl_ttt.game.entrants import Contender, Entrant, Mover, Searcher, read_entrant
 from xl_ttt.game.levels import LEVELS
+from xl_ttt.game.match import Conditions, PlayedGame, play_game
 from xl_ttt.rules import Position, Refusal, Shape, quoted
-from xl_ttt.search import DEFAULT_EXPLORATION
-from xl_ttt.search.budget import Budget
-from xl_ttt.search.engines import engine_names, find_engine
-from xl_ttt.search.own.running import EngineFile
+from xl_ttt.search import DEFAULT_EXPLORATION, engine_names, find_engine
+from xl_ttt.search.arguments import Budget
+from xl_ttt.search.own.running import EngineFile, TimedOut
 
 SECONDS_TO_LOAD = 10
+LONGEST_LOG = 50_000
+"""In characters."""
 
 
-class Unloadable(Refusal):
-    """A file that will play no game."""
+class LoadFailure(Refusal):
+    """A user's file could not be loaded."""
 
 
-class FromFile(NamedTuple):
+class FileEntrant(NamedTuple):
     """A user's file, which has a time limit even where the match has none."""
 
     name: str
@@ -32,11 +36,11 @@ class FromFile(NamedTuple):
     simulations: int
 
     @contextmanager
-    def seated(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
+    def new_game(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
         try:
             self.file.load(max(seconds or 0, SECONDS_TO_LOAD))
         except Refusal as refusal:
-            raise Unloadable(refusal) from None
+            raise LoadFailure(refusal) from None
 
         def move(position: Position, rng: Random) -> int:
             budget = Budget(self.simulations, seconds or DEFAULT_SECONDS, move_only=True)
@@ -46,7 +50,7 @@ class FromFile(NamedTuple):
 
 
 def read_players(players: Sequence[Contender | Path], simulations: int) -> list[Entrant]:
-    """`simulations` is for those that are given none of their own."""
+    """Make an entrant of each player, and of each file in a folder. `simulations` is their default."""
     found: list[Path | Entrant] = []
     for player in players:
         if path := as_path(player):
@@ -55,11 +59,11 @@ def read_players(players: Sequence[Contender | Path], simulations: int) -> list[
             found.append(_read(player, simulations))  # type: ignore[arg-type]
     names = Counter(each.stem if isinstance(each, Path) else each.name for each in found)
 
-    def entered(file: Path) -> FromFile:
+    def named(file: Path) -> FileEntrant:
         name = file.stem if names[file.stem] == 1 else str(file)
-        return FromFile(name, EngineFile(str(file.resolve()), name), simulations)
+        return FileEntrant(name, EngineFile(str(file.resolve()), name), simulations)
 
-    return [entered(each) if isinstance(each, Path) else each for each in found]
+    return [named(each) if isinstance(each, Path) else each for each in found]
 
 
 def as_path(player: object) -> Path | None:
@@ -83,7 +87,7 @@ def _is_python(path: Path) -> bool:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """A zip from a Mac has a hidden twin of each file, which is no Python."""
+    """A folder's Python files, without the hidden `._name.py` that a Mac's zip adds for each."""
     try:
         files = [file for file in folder.iterdir() if _is_python(file) and not file.name.startswith(".")]
     except OSError as error:
@@ -103,4 +107,70 @@ def _read(player: Contender, simulations: int) -> Entrant:
     if entrant is player or not isinstance(entrant, Searcher):
         return entrant
     file = find_engine(entrant.engine)
-    return FromFile(entrant.name, file, entrant.simulations) if isinstance(file, EngineFile) else entrant
+    return FileEntrant(entrant.name, file, entrant.simulations) if isinstance(file, EngineFile) else entrant
+
+
+@dataclass
+class PlayerStats:
+    """A player's time, time-outs and output, in one game or in all of them."""
+
+    moves: int = 0
+    seconds: float = 0
+    overruns: int = 0
+    printed: str = ""
+    load_failure: str = ""
+
+    def add(self, more: "PlayerStats") -> None:
+        self.moves += more.moves
+        self.seconds += more.seconds
+        self.overruns += more.overruns
+        self.load_failure = self.load_failure or more.load_failure
+        self.note(more.printed)
+
+    def note(self, printed: str) -> None:
+        if len(self.printed) <= LONGEST_LOG:
+            self.printed += printed
+
+    @property
+    def log(self) -> str:
+        is_cut = len(self.printed) > LONGEST_LOG
+        return (
+            self.printed[:LONGEST_LOG] + f"\n[All after {LONGEST_LOG:,} characters is left out.]\n" * is_cut
+        )
+
+
+def play_with_stats(
+    first: Entrant, second: Entrant, conditions: Conditions, number: int
+) -> tuple[PlayedGame, PlayerStats, PlayerStats]:
+    one, other = _MeasuredEntrant(first), _MeasuredEntrant(second)
+    return play_game(one, other, conditions, number), one.stats, other.stats
+
+
+class _MeasuredEntrant:
+    """An entrant whose `stats` are kept as it plays."""
+
+    def __init__(self, entrant: Entrant) -> None:
+        self.name, self.stats = entrant.name, PlayerStats()
+        if isinstance(entrant, FileEntrant):
+            entrant = entrant._replace(file=EngineFile(entrant.file.path, entrant.file.name, self.stats.note))
+        self._entrant = entrant
+
+    @contextmanager
+    def new_game(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
+        def move(position: Position, rng: Random) -> int:
+            started = perf_counter()
+            try:
+                return mover(position, rng)
+            except TimedOut:
+                self.stats.overruns += 1
+                raise
+            finally:
+                self.stats.moves += 1
+                self.stats.seconds += perf_counter() - started
+
+        try:
+            with self._entrant.new_game(shape, seconds) as mover:
+                yield move
+        except LoadFailure as refusal:
+            self.stats.load_failure = str(refusal)
+            raise

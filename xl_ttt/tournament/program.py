@@ -5,19 +5,21 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from io import BufferedReader, TextIOWrapper
 from itertools import zip_longest
 from pathlib import Path
+from queue import Empty
 from random import Random
+from time import monotonic
 
 from xl_ttt.game.entrants import Mover
 from xl_ttt.rules import PLAYERS, Position, Refusal, Shape, opponent, quoted
 from xl_ttt.rules.rule_names import RULE_NUMBERS
 from xl_ttt.search.answers import checked_square
 from xl_ttt.search.arguments import checked_seconds
-from xl_ttt.search.own.process import Overdue
-from xl_ttt.tournament.child_process import ChildProcess
-from xl_ttt.tournament.gomocup import OTHER, OWN, read_point, write_point
+from xl_ttt.search.own.processes import PipedProcess
+from xl_ttt.search.own.running import TimedOut
 
 DEFAULT_SECONDS = 1.0
 GRACE_SECONDS = 5
@@ -25,6 +27,9 @@ GRACE_SECONDS = 5
 SECONDS_TO_START = 20
 SECONDS_TO_END = 1
 UNLIMITED = 2**31 - 1
+LONGEST_LINE = 1000
+OWN, OTHER = 1, 2
+"""Whose mark a line of the BOARD command describes."""
 
 _POINT = r"-?\d+ *, *-?\d+"
 _ABOUT = "NAME="
@@ -64,7 +69,7 @@ class Program:
             )
 
     @contextmanager
-    def seated(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
+    def new_game(self, shape: Shape, seconds: float | None) -> Iterator[Mover]:
         seconds = min(self.seconds or seconds or DEFAULT_SECONDS, UNLIMITED // 1000)
         limits = {"timeout_turn": round(seconds * 1000), "timeout_match": 0, "rule": RULE_NUMBERS[shape.rule]}
         conversation = _Conversation(self, shape, seconds)
@@ -86,6 +91,14 @@ def _words(command: str | Path | Sequence[str | Path]) -> list[str]:
         raise Refusal(f"The command {quoted(command)} has a quotation mark that is not closed.") from None
 
 
+def _read_lines(pipe: BufferedReader) -> Iterator[str | None]:
+    """Each line, and then None."""
+    with TextIOWrapper(pipe, "ascii", "replace") as text:
+        while line := text.readline(LONGEST_LINE):
+            yield line.strip()
+    yield None
+
+
 class _Conversation:
     """One run of a program, for one game."""
 
@@ -93,26 +106,26 @@ class _Conversation:
         self._who, self._shape, self._seconds = f'The program "{program.name}"', shape, seconds
         self._seen: Position | None = None
         """The board after its last move."""
-        self._answers_about = False
+        self._answers_about = self._has_ended = False
         try:
-            self._process = ChildProcess(program.command)
+            self._process = PipedProcess(program.command, _read_lines)
         except OSError as error:
             raise Refusal(f"{self._who} could not be started: {error.strerror}.") from None
 
     def start(self, info: Mapping[str, object]) -> None:
         rows, columns, _ = self._shape
-        self._process.send(f"START {rows}" if rows == columns else f"RECTSTART {columns},{rows}")
+        self._send(f"START {rows}" if rows == columns else f"RECTSTART {columns},{rows}")
         if self._await(r"OK\b.*|UNKNOWN.*", SECONDS_TO_START).startswith("UNKNOWN"):
             raise Refusal(f"{self._who} cannot play on a {rows}x{columns} board.")
-        self._process.send("ABOUT", *(f"INFO {key} {value}" for key, value in info.items()))
+        self._send("ABOUT", *(f"INFO {key} {value}" for key, value in info.items()))
 
     def move(self, position: Position, rng: Random) -> int:
         if self._answers_about:
             self._wait_until_it_listens()
-        self._process.send(f"INFO time_left {UNLIMITED}", *self._request(position))
+        self._send(f"INFO time_left {UNLIMITED}", *self._request(position))
         answer = self._await(f"(SUGGEST +)?{_POINT}", self._seconds + GRACE_SECONDS)
         if answer.startswith("SUGGEST"):
-            self._process.send(f"PLAY {answer.split(None, 1)[1]}")
+            self._send(f"PLAY {answer.split(None, 1)[1]}")
             answer = self._await(_POINT, GRACE_SECONDS)
         try:
             square = read_point(answer, self._shape)
@@ -122,8 +135,21 @@ class _Conversation:
         return square
 
     def end(self) -> None:
-        self._process.send("END")
+        self._send("END")
         self._process.close(SECONDS_TO_END)
+
+    def _send(self, *lines: str) -> None:
+        self._process.send("".join(f"{line}\r\n" for line in lines).encode("ascii", "replace"))
+
+    def _lines(self, seconds: float) -> Iterator[str]:
+        """What the program prints, until the time is up or it ends."""
+        deadline = monotonic() + seconds
+        while not self._has_ended and (left := deadline - monotonic()) > 0:
+            with suppress(Empty):
+                line = self._process.messages.get(timeout=min(left, 0.2))  # lets Ctrl-C in on Windows
+                self._has_ended = line is None
+                if line:
+                    yield line
 
     def _request(self, position: Position) -> list[str]:
         points = {
@@ -148,23 +174,37 @@ class _Conversation:
     def _wait_until_it_listens(self) -> None:
         """Rapfi drops a command that comes while it is ending a search, so ask until one is answered."""
         for _ in range(round(GRACE_SECONDS / _SECONDS_BETWEEN_ASKS)):
-            self._process.send("ABOUT")
-            if any(_ABOUT in line.upper() for line in self._process.lines(_SECONDS_BETWEEN_ASKS)):
+            self._send("ABOUT")
+            if any(_ABOUT in line.upper() for line in self._lines(_SECONDS_BETWEEN_ASKS)):
                 return
         self._answers_about = False
 
     def _await(self, pattern: str, seconds: float) -> str:
         """The first line that matches, in capitals. Messages and other chatter are passed over."""
         last = ""
-        for last in self._process.lines(seconds):
+        for last in self._lines(seconds):
             line = last.upper()
             if re.fullmatch(pattern, line):
                 return line
             if line.startswith("ERROR"):
                 raise Refusal(f"{self._who} reported an error: {last[5:].strip(' .') or 'no reason given'}.")
             self._answers_about |= _ABOUT in line and not line.startswith(("MESSAGE", "DEBUG"))
-        failure = (
-            "ended before it answered" if self._process.has_ended else f"gave no answer in {seconds:g} s"
-        )
-        kind = Refusal if self._process.has_ended else Overdue
+        failure = "ended before it answered" if self._has_ended else f"gave no answer in {seconds:g} s"
+        kind = Refusal if self._has_ended else TimedOut
         raise kind(f"{self._who} {failure}" + (f"; it last said {quoted(last)}." if last else "."))
+
+
+def write_point(square: int, shape: Shape) -> str:
+    """A square as the protocol writes it: the column and then the row, from 0 at the top left."""
+    row, column = shape.row_and_column(square)
+    return f"{column},{row}"
+
+
+def read_point(text: str, shape: Shape) -> int:
+    try:
+        column, row = map(int, text.split(","))
+    except ValueError:
+        column = row = -1
+    if not (0 <= column < shape.columns and 0 <= row < shape.rows):
+        raise Refusal(f"{quoted(text)} is not a point from 0,0 to {write_point(shape.size, shape)}.")
+    return shape.square_at(row, column)

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 from loky import ProcessPoolExecutor, cpu_count  # type: ignore[import-untyped]
 
-from xl_ttt.processes import STOPPING_SIGNALS
 from xl_ttt.rules import Refusal
+from xl_ttt.search.own.processes import STOPPING_SIGNALS
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
@@ -27,13 +27,13 @@ def in_processes(
 ) -> Generator[tuple[Key, Result], None, None]:
     """Yield each job's key and result as it ends. Closing this ends the workers and what they started.
 
-    A job is drawn only once the results so far are taken, and there are fewer than `jobs_each` to a worker.
+    A job is submitted only after the results so far are taken, and at most `jobs_each` to a worker.
     """
     workers = workers or cpu_count()
     most = workers * jobs_each
-    lifeline, our_end = Pipe(duplex=False)
-    with _sheltered():
-        pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=[lifeline])
+    parent_pipe, our_end = Pipe(duplex=False)
+    with _protecting_workers():
+        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=[parent_pipe])
         pool.submit(int)  # which starts them all
     running: dict[Future[Result], Key] = {}
     try:
@@ -50,36 +50,36 @@ def in_processes(
         our_end.close()
         wait(running, timeout=1)
         pool.shutdown(kill_workers=True)
-        lifeline.close()
+        parent_pipe.close()
 
 
-def _serve(lifeline: Any) -> None:
-    """A worker ends when its parent lets go, as one that is killed does, and not at a terminal's signal."""
+def _start_worker(parent_pipe: Any) -> None:
+    """Make a worker end when its parent closes the pipe or is killed, and ignore a terminal's signals."""
 
     def end_with_parent() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv()
+            parent_pipe.recv()
         os._exit(1)
 
     Thread(target=end_with_parent, daemon=True).start()
     for number in STOPPING_SIGNALS:
         signal.signal(number, lambda *_: None)  # unlike SIG_IGN, this is not handed down to its programs
-    _leave_shelter()
+    _end_protection()
 
 
 @contextmanager
-def _sheltered() -> Iterator[None]:
-    """loky's helpers would die of a hang-up, and import a student's random.py from the current folder."""
+def _protecting_workers() -> Iterator[None]:
+    """Keep new workers from dying of SIGHUP, and from importing a random.py in the current folder."""
     os.environ.setdefault(*_SAFE_PATH)
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
     try:
         yield
     finally:
-        _leave_shelter()
+        _end_protection()
 
 
-def _leave_shelter() -> None:
+def _end_protection() -> None:
     if _SAFE_PATH in os.environ.items():
         del os.environ[_SAFE_PATH[0]]
     if sys.platform != "win32":

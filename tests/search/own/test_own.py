@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from xl_ttt import Analysis, MoveAnalysis, Position, Refusal, analyse, best_move
-from xl_ttt.search.engines import engine_names
+from xl_ttt.search import engine_names
 from xl_ttt.search.uct import trace
 
 BOARD = "X../.O./..."
@@ -96,7 +96,7 @@ def test_a_functions_endless_loop_is_stopped(monkeypatch, kind):
         while True:
             pass
 
-    monkeypatch.setattr("xl_ttt.search.own.running.GRACE_SECONDS", 0)
+    monkeypatch.setattr("xl_ttt.search.own.running.FUNCTION_GRACE_SECONDS", 0)
     sentence = refusal(BOARD, **{"engine": "uct", kind: mine}, seconds=0.05)
     assert sentence == f'The {kind} "mine" ran past the time limit of 0.05 s.'
 

@@ -53,7 +53,7 @@ def test_it_is_named_and_ended_with_all_that_it_started(
 ):
     file = register("ada", STARTS_A_PROGRAM.format(function=function, body=body))
     running.EngineFile(str(file), "ada").load(60)
-    monkeypatch.setattr("xl_ttt.search.own.process.GRACE_SECONDS", 0.2)
+    monkeypatch.setattr("xl_ttt.search.own.running.GRACE_SECONDS", 0.2)
     with pytest.raises(Refusal, match=f'^The {function} "ada" {sentence}'):
         analyse(BOARD, engine="ada", seconds=None if "exit" in body else 0.05)
     engine, program = map(int, capsys.readouterr().err.split())

@@ -8,16 +8,22 @@ A *set of squares* is an integer with bit `square` set for each member.
 A side's *counts* hold a small counter for each line, side by side in one integer, so one addition
 records a mark in every line through its square. A counter starts just low enough that its top bit
 comes on when the line is complete. A *set of lines* is an integer made of such top bits.
+
+A *score* is a proven result. A draw is 0, a win is 1 more than the squares still empty when the line is
+completed, and a loss is the negative of that. So `max` prefers the quickest win and the slowest loss, and a
+score does not depend on where the search began.
 """
 
 from functools import lru_cache
 from typing import ClassVar
 
 from xl_ttt.rules import Position, Shape, opponent
+from xl_ttt.search.analysis import MoveAnalysis
 
 Attack = tuple[int, ...]
 """The squares that both sides take in turn, from the winner's first to the one that completes its line."""
 
+DRAWN = 0
 MOST_LACKING = 4
 
 
@@ -37,7 +43,7 @@ def one_of(squares: int) -> int:
     return squares.bit_length() - 1
 
 
-def several(squares: int) -> bool:
+def more_than_one(squares: int) -> bool:
     return squares & (squares - 1) != 0
 
 
@@ -74,7 +80,7 @@ class PackedBoard:
     """A position as the side to move sees it. It is never changed: `play` makes a new one.
 
     A line is open to a side while it holds none of the other side's marks. This class plays
-    freestyle, and packing.py has one for each rule.
+    freestyle, and the other rules are its subclasses.
     """
 
     __slots__ = ("empty", "lines", "other", "other_open", "own", "own_open")
@@ -119,7 +125,7 @@ class PackedBoard:
             self.own_open,
         )
 
-    def passed(self) -> "PackedBoard":
+    def null_move(self) -> "PackedBoard":
         """The same marks with the other side to move."""
         return PackedBoard(self.lines, self.empty, self.other, self.own, self.other_open, self.own_open)
 
@@ -132,7 +138,7 @@ class PackedBoard:
         return True
 
     def always_allows(self, square: int) -> bool:
-        """Whether it may, wherever else the other side had one more mark."""
+        """Whether the square would stay legal after any further mark of the other side's."""
         return True
 
     def is_fragile(self, attack: Attack) -> bool:
@@ -140,6 +146,7 @@ class PackedBoard:
         return False
 
     def may_win(self) -> bool:
+        """Whether any line is still open to the side to move."""
         return self.own_open != 0
 
     def is_lost(self) -> bool:
@@ -195,10 +202,10 @@ class PackedBoard:
         lines = (self.own + self.lines.head_start[1]) & self.own_open
         return lines and self.gaps(lines)
 
-    def last_stand(self) -> tuple[int, ...]:
-        """The last two moves, if the other side has a line that lacks one mark and cannot be stopped."""
+    def forced_loss(self) -> tuple[int, ...]:
+        """The game's last two moves, if the other side threatens a win that cannot be blocked."""
         threats = self.threats()
-        if not threats or (not several(threats) and self.allows(one_of(threats))):
+        if not threats or (not more_than_one(threats) and self.allows(one_of(threats))):
             return ()
         reply = squares_in(threats & self.legal() or self.legal())[:1]
         return reply and reply + squares_in(threats & ~(1 << reply[0]))[:1]
@@ -207,3 +214,18 @@ class PackedBoard:
         """The squares on which the other side would complete a line."""
         lines = (self.other + self.lines.head_start[1]) & self.other_open
         return lines and self.gaps(lines)
+
+
+def win_after(board: PackedBoard, marks: int) -> int:
+    """The score of a win that comes when so many more marks, of both sides, are on the board."""
+    return board.empty.bit_count() - marks + 1
+
+
+def with_verdict(move: MoveAnalysis, score: int | None, board: PackedBoard) -> MoveAnalysis:
+    """A move's figures, with the verdict and distance that a score stands for."""
+    if score is None:
+        return move
+    if score == DRAWN:
+        return move._replace(verdict="draw")
+    marks = win_after(board, 0) - abs(score)
+    return move._replace(verdict="win" if score > DRAWN else "loss", distance=(marks + 1) // 2)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from xl_ttt.rules import Position, Shape, opponent
 from xl_ttt.rules.renju import fault, three_ends
-from xl_ttt.search.bits.board import Attack, Lines, PackedBoard, one_of, several, squares_in
+from xl_ttt.search.bits.board import Attack, Lines, PackedBoard, more_than_one, one_of, squares_in
 
 
 class ExactLines(Lines):
@@ -65,7 +65,7 @@ class ExactBoard(PackedBoard):
         board.marks, board.player = f"{marks[: square - 1]}{player}{marks[square:]}", _NEXT[player]
         return board
 
-    def passed(self) -> "ExactBoard":
+    def null_move(self) -> "ExactBoard":
         board = type(self)(self.lines, self.empty, self.other, self.own, self.other_open, self.own_open)
         board.marks, board.player = self.marks, _NEXT[self.player]
         return board
@@ -132,7 +132,7 @@ class RenjuBoard(ExactBoard):
             if number % 2 == 0 and not board.always_allows(square):
                 return True
             if number == len(attack) - 2:
-                return not several(board.threats())  # the one block is forbidden
+                return not more_than_one(board.threats())  # the one block is forbidden
             board = board.play(square)
         return False
 
@@ -148,6 +148,6 @@ class RenjuBoard(ExactBoard):
             across, down, falling, rising = self.lines.directions
             if twos & across != twos != twos & down and twos & falling != twos != twos & rising:
                 return True
-            if several(self.own_lines(2) & through):
+            if more_than_one(self.own_lines(2) & through):
                 return True
         return self._nearly_full() & through != 0

@@ -1,4 +1,4 @@
-"""One key for all the positions that are turns or reflections of each other.
+"""One key for all the positions that are rotations or reflections of each other.
 
 A position's *images* are its marks under each symmetry of the board, two bits a square, side by side
 in one integer. A move updates them all with one addition, and the smallest image is the key.
@@ -10,7 +10,7 @@ from operator import ne
 from xl_ttt.rules import Position, Shape
 
 FAR = 15
-"""A position is far from a turn of itself if they differ in more squares than this."""
+"""A position is far from a rotation of itself if they differ in more squares than this."""
 
 
 class Symmetry:
@@ -43,8 +43,8 @@ class Symmetry:
                 least = image
         return least
 
-    def carried(self, squares: tuple[int, ...], images: int, onto: int) -> tuple[int, ...]:
-        """Where the squares of one position lie in a turn or reflection of it."""
+    def transformed(self, squares: tuple[int, ...], images: int, onto: int) -> tuple[int, ...]:
+        """Where the squares of one position lie in a rotation or reflection of it."""
         views = [images >> shift & self._one_image for shift in self._shifts]
         permutation = self._permutations[views.index(onto & self._one_image)]
         return tuple(permutation[square - 1] + 1 for square in squares)

@@ -1,4 +1,4 @@
-"""What the search asks about a position that it cannot prove, and the plainest way to answer."""
+"""An evaluator gives the value and the priors of an unproven position. The simplest plays at random."""
 
 from random import Random
 from typing import Protocol
@@ -14,9 +14,9 @@ GAMES_FOR_DRAWS = 40
 
 
 class Evaluator(Protocol):
-    say: int
-    """How many simulations its first estimate counts for in a node's value. A refuted move counts as much."""
-    footprint: int
+    estimate_weight: int
+    """How many simulations its estimate counts for in a node's value. A proven move counts as much."""
+    node_bytes: int
     """The bytes that it adds to a node, besides those that grow with the board."""
 
     def play(self, square: int) -> "Evaluator":
@@ -28,20 +28,20 @@ class Evaluator(Protocol):
     def priors(self, board: PackedBoard, squares: int, threatened: bool, most: int) -> Priors:
         """The priors of a set of squares. It may leave out all but the `most` that look best."""
 
-    def varied(self, position: Position, squares: list[int], priors: Priors, rng: Random) -> Priors:
+    def root_priors(self, position: Position, squares: list[int], priors: Priors, rng: Random) -> Priors:
         """The priors of the first moves, changed if need be so that not every game is the same."""
 
-    def drawishness(self, board: PackedBoard, rng: Random) -> float:
-        """How much of the doubt about the result is the chance of a draw."""
+    def draw_share(self, board: PackedBoard, rng: Random) -> float:
+        """The chance of a draw, as a share of the most that the position's value allows."""
 
-    def interest(self, board: PackedBoard) -> float:
+    def budget_share(self, board: PackedBoard) -> float:
         """The share of the simulations that a move is worth here, when only the move is wanted."""
 
 
 class Playouts:
     """The value is one random game's result, and a square on more open lines is tried sooner."""
 
-    say, footprint = 1, 0
+    estimate_weight, node_bytes = 1, 0
 
     def play(self, square: int) -> "Playouts":
         return self
@@ -58,13 +58,13 @@ class Playouts:
             )
         return priors
 
-    def varied(self, position: Position, squares: list[int], priors: Priors, rng: Random) -> Priors:
+    def root_priors(self, position: Position, squares: list[int], priors: Priors, rng: Random) -> Priors:
         return priors
 
-    def drawishness(self, board: PackedBoard, rng: Random) -> float:
+    def draw_share(self, board: PackedBoard, rng: Random) -> float:
         results = [self.value(board, rng) for _ in range(GAMES_FOR_DRAWS)]
         draws = results.count(DRAW)
         return draws and draws / (draws + 2 * min(results.count(WIN), results.count(LOSS)))
 
-    def interest(self, board: PackedBoard) -> float:
+    def budget_share(self, board: PackedBoard) -> float:
         return 1

@@ -1,58 +1,135 @@
-"""The learned evaluator: how a position stands, and which squares deserve attention.
+"""A small neural network that gives a position's value and the priors of its squares.
 
-Each empty square has *units*: the sum of the rows of its eight patterns, with what is negative cut off.
-Their total over the board feeds a small head, one for each rule. The head gives the value, and says how
-much each of the first units is to count in a square's prior. A move changes few squares, so the total is
-updated rather than recomputed, as in an NNUE. A square's units lie in one integer, X's and O's in turn.
+Each empty square has *units*: the sum of the weights of its eight patterns, with what is negative cut off.
+Their total over the board feeds a *head*, of which each rule has its own. The head gives the value, and the
+*steering*: how much each of the first units counts in a square's prior. A move changes few squares, so the
+total is updated rather than recomputed, as in a chess engine's NNUE.
+
+A row of numbers is packed side by side into one integer, X's and O's in turn, so one addition adds two rows.
+A negative number borrows from its neighbour, and adding the sign bits undoes that. All sums are of whole
+numbers and nothing calls `exp`, whose last digit varies, so every platform plays the same moves.
 """
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import compress, count
+from itertools import accumulate, compress, count, repeat
+from math import isqrt
+from operator import lshift, mul
+from pkgutil import get_data
 from random import Random
+from struct import Struct
 
 from xl_ttt.rules import EMPTY, MAX_SIDE, PLAYERS, Player, Position, Shape, opponent
 from xl_ttt.search.bits.board import PackedBoard, squares_in
-from xl_ttt.search.mcts import weights
 from xl_ttt.search.mcts.evaluators import Priors
-from xl_ttt.search.mcts.head import (
-    ODDS,
-    STEERING,
-    STEERING_SIGNS,
-    UNITS,
-    Head,
-    chance,
-    head_number,
-    head_of,
-    in_order,
-    numbers_in,
-    side_by_side,
-)
-from xl_ttt.search.mcts.patterns import lines_through, ray, row
+from xl_ttt.search.mcts.patterns import ROWS, lines_through, ray, row
 
-GLANCE_FLOOR = 2**13 - 2**15
-"""The threshold of the first two units. They never come on, and their sums say which squares to look at."""
+UNITS, STEERING, HIDDEN = 64, 32, 32
+"""The number of a square's units, of those that count in its prior, and of a head's hidden units."""
+FILL_LEVELS = 8
+"""A head has so many sets of biases, since a draw grows likelier as the board fills."""
+HEADS = "freestyle", "standard", "renju for X", "renju for O", "shorter lines", "longer lines"
+SHARPNESS = 12
+"""In sixteenths. The search does better with priors that are flatter than those that were learned."""
+
+# get_data can also read from a zip, which is how the package reaches a browser.
+_FILE = (get_data("xl_ttt.search.mcts", "weights.txt") or b"").decode()
+_THRESHOLDS, *_WEIGHTS = (line for line in _FILE.splitlines() if not line.startswith("#"))
+_HEAD_ROWS, _ROWS_A_HEAD = _WEIGHTS[ROWS:], UNITS + FILL_LEVELS + HIDDEN + 2
+
+_RISING = [*map(int, accumulate(repeat(1.0157477085866857, 2047), mul, initial=1.487664898457104))]
+ODDS = _RISING[640:] + _RISING[-1:] * 640 + _RISING[:1] * 1408 + _RISING[:640]
+"""32,768 times the exponential function from -10 to 22, in steps of 1/64. An index may be negative."""
+
+
+def pack(numbers: Iterable[int], bits: int) -> int:
+    return sum(map(lshift, numbers, count(0, bits)))
+
+
+def x_first(player: Player, numbers: list[int]) -> list[int]:
+    """Reorder each pair of weights from (own, other's) to (X's, O's)."""
+    return numbers if player == "X" else [numbers[index ^ 1] for index in range(len(numbers))]
+
+
+def numbers_in(text: str) -> list[int]:
+    return [*map(int, text.split())]
+
+
+_TOTAL, _SUMS, _STEERING = Struct(f"<{UNITS}H"), Struct(f"<{HIDDEN}i"), Struct(f"<{STEERING}H")
+_TOP_HALVES = Struct("<8x" + "2xH" * STEERING)
+_HIDDEN_SIGNS, STEERING_SIGNS = pack([2**31] * HIDDEN, 32), pack([2**15] * STEERING, 16)
+_ROUNDING = pack([2**31 + 2**15] * (2 + STEERING), 32)
+
+
+def head_number(shape: Shape, player: Player) -> int:
+    if shape.win_length != 5:
+        return HEADS.index("shorter lines" if shape.win_length < 5 else "longer lines")
+    return HEADS.index(f"renju for {player}" if shape.forbids_for else shape.rule)
+
+
+class Head:
+    """The last two layers, in fixed point: 1 is 64 in a unit and 256 in a weight. The total is over 8."""
+
+    def __init__(self, number: int, player: Player) -> None:
+        rows = [*map(numbers_in, _HEAD_ROWS[number * _ROWS_A_HEAD : (number + 1) * _ROWS_A_HEAD])]
+        hidden = [pack(each, 32) for each in rows[: UNITS + FILL_LEVELS]]
+        self.player, self._hidden = player, x_first(player, hidden[:UNITS])
+        self._biases = [(bias << 9) + _HIDDEN_SIGNS for bias in hidden[UNITS:]]
+        outputs = (
+            pack(each[:2] + x_first(player, each[2:])[::-1], 32) for each in rows[UNITS + FILL_LEVELS :]
+        )
+        *self._outputs, self._offsets, self._if_threatened = outputs
+
+    def outputs(self, total: int, empty: int) -> int:
+        """The logits of the value and of a draw, and then the steering in reverse order."""
+        units = _TOTAL.unpack_from(total.to_bytes(2 * UNITS + 1, "little"))
+        sums = sum(map(mul, units, self._hidden), self._biases[min(isqrt(empty) // 2, FILL_LEVELS - 1)])
+        hidden = _SUMS.unpack_from((sums ^ _HIDDEN_SIGNS).to_bytes(4 * HIDDEN + 1, "little", signed=True))
+        outputs = self._offsets << 8
+        for unit, each in zip(hidden, self._outputs, strict=True):
+            if unit > 0:
+                outputs += (unit >> 9) * each
+        return outputs
+
+    def steering(self, outputs: int, threatened: bool) -> int:
+        """Each unit's weight in a prior, in 16ths. Times a square's units, the middle is a dot product."""
+        scaled = (outputs + (threatened * self._if_threatened << 8)) * SHARPNESS + _ROUNDING
+        halves = _TOP_HALVES.unpack_from(scaled.to_bytes(4 * STEERING + 9, "little", signed=True))
+        return int.from_bytes(_STEERING.pack(*halves), "little") - STEERING_SIGNS
+
+
+head_of = cache(Head)
+
+
+def chance(outputs: int) -> float:
+    """The probability whose logit is in the lowest 32 bits."""
+    logit = (outputs & 0xFFFFFFFF ^ 2**31) - 2**31
+    odds = ODDS[max(-640, min(logit >> 10, 640))]
+    return odds / (odds + ODDS[0])
+
+
+SHORTLIST_THRESHOLD = 2**13 - 2**15
+"""The threshold of the first two units. They are always cut off, and their sums rank squares roughly."""
 LINES_REMEMBERED = 30_000
 
 # A square's sums are kept 32,768 too high, so the top bit of each is on unless it is negative.
-_SIGNS = side_by_side([2**15] * UNITS, 16)
-_THRESHOLDS, *_ROWS = weights.PATTERNS.strip().splitlines()
-_BLANK = _SIGNS + side_by_side(numbers_in(_THRESHOLDS), 16)
+_SIGNS = pack([2**15] * UNITS, 16)
+_BLANK = _SIGNS + pack(numbers_in(_THRESHOLDS), 16)
 
 
 @cache
 def _row(number: int, player: Player) -> int:
-    return side_by_side(in_order(player, numbers_in(_ROWS[number])), 16)
+    return pack(x_first(player, numbers_in(_WEIGHTS[number])), 16)
 
 
-def _seen(line: str, index: int, shape: Shape) -> int:
+def _line_sums(line: str, index: int, shape: Shape) -> int:
     """What one line adds to the sums of one of its squares."""
     reach = shape.win_length - (not shape.exact_for)
-    return _between(line[max(index - reach, 0) : index], line[index + 1 : index + 1 + reach], shape)
+    return _pattern_sums(line[max(index - reach, 0) : index], line[index + 1 : index + 1 + reach], shape)
 
 
 @lru_cache(maxsize=LINES_REMEMBERED)
-def _between(left: str, right: str, shape: Shape) -> int:
+def _pattern_sums(left: str, right: str, shape: Shape) -> int:
     return sum(
         _row(row(ray(left[::-1], player, shape), ray(right, player, shape), shape.win_length), player)
         for player in PLAYERS
@@ -64,14 +141,14 @@ def _changes(line: str, index: int, shape: Shape) -> tuple[tuple[int, int], ...]
     """The other squares whose sums the new mark at this index changed: how far along, and by how much."""
     before, reach = line[:index] + EMPTY + line[index + 1 :], shape.win_length - (not shape.exact_for)
     return tuple(
-        _shared(near - index, change)
+        _interned(near - index, change)
         for near in range(max(index - reach, 0), min(index + reach + 1, len(line)))
-        if line[near] == EMPTY and (change := _seen(line, near, shape) - _seen(before, near, shape))
+        if line[near] == EMPTY and (change := _line_sums(line, near, shape) - _line_sums(before, near, shape))
     )
 
 
 @lru_cache(maxsize=LINES_REMEMBERED)
-def _shared(distance: int, change: int) -> tuple[int, int]:
+def _interned(distance: int, change: int) -> tuple[int, int]:
     """Many lines have the same change, and one copy of it is likelier to be in the processor's cache."""
     return distance, change
 
@@ -84,9 +161,9 @@ def _units(sums: int) -> int:
 class Network:
     """A position as the network sees it. It is never changed: `play` makes a new one."""
 
-    __slots__ = ("_known", "head", "marks", "next_head", "shape", "sums", "total")
+    __slots__ = ("_cached_outputs", "head", "marks", "next_head", "shape", "sums", "total")
 
-    say, footprint = 3, 3000
+    estimate_weight, node_bytes = 3, 3000
 
     def __init__(
         self, shape: Shape, marks: str, head: Head, next_head: Head, sums: list[int], total: int
@@ -97,7 +174,7 @@ class Network:
         self.sums = sums
         """For each square, or 0 if it is taken."""
         self.total = total
-        self._known = 0
+        self._cached_outputs = 0
 
     @classmethod
     def of(cls, position: Position) -> "Network":
@@ -105,7 +182,7 @@ class Network:
         sums = [0] * (shape.size + 1)
         for square in position.empty_squares:
             lines = lines_through(shape)[square]
-            sums[square] = _BLANK + sum(_seen(marks[line], index, shape) for line, index, _ in lines)
+            sums[square] = _BLANK + sum(_line_sums(marks[line], index, shape) for line, index, _ in lines)
         head, next_head = (head_of(head_number(shape, side), side) for side in (player, opponent(player)))
         return cls(shape, marks, head, next_head, sums, sum(map(_units, sums)))
 
@@ -123,14 +200,12 @@ class Network:
         return Network(shape, marks, self.next_head, self.head, sums, total)
 
     def value(self, board: PackedBoard, rng: Random) -> float:
-        """The score that the side to move can expect."""
         return chance(self._outputs(board))
 
-    def drawishness(self, board: PackedBoard, rng: Random) -> float:
-        """How much of the doubt about the result is the chance of a draw."""
+    def draw_share(self, board: PackedBoard, rng: Random) -> float:
         return chance(self._outputs(board) >> 32)
 
-    def interest(self, board: PackedBoard) -> float:
+    def budget_share(self, board: PackedBoard) -> float:
         """Where a draw is all but certain the moves are equal, so none would ever get a lead."""
         return min(1.6 - 1.5 * chance(self._outputs(board) >> 32), 1)
 
@@ -139,8 +214,8 @@ class Network:
         sums = self.sums
         chosen: Iterable[int] = compress(count(), sums) if squares == board.empty else squares_in(squares)
         if squares.bit_count() > most:
-            glances = [*map((0x3FFF if self.head.player == "X" else 0x3FFF0000).__and__, sums)]
-            chosen = sorted(chosen, key=glances.__getitem__)[-most:]
+            rough_scores = [*map((0x3FFF if self.head.player == "X" else 0x3FFF0000).__and__, sums)]
+            chosen = sorted(chosen, key=rough_scores.__getitem__)[-most:]
         steering, signs = self.head.steering(self._outputs(board), threatened), STEERING_SIGNS
         shift, half, priors = 16 * STEERING - 12, 1 << 16 * STEERING - 17, {}
         for square in chosen:
@@ -148,17 +223,17 @@ class Network:
             priors[square] = ODDS[(sums[square] & on - (on >> 15)) * steering + half >> shift & 4095]
         return priors
 
-    def varied(self, position: Position, squares: list[int], priors: Priors, rng: Random) -> Priors:
+    def root_priors(self, position: Position, squares: list[int], priors: Priors, rng: Random) -> Priors:
         shape = position.shape
-        shaken = {square: priors[square] * (200 + int(100 * rng.random())) for square in squares}
+        noisy = {square: priors[square] * (200 + int(100 * rng.random())) for square in squares}
         # With no patterns to tell the squares apart, start in the middle.
         if position.marks.count(EMPTY) == shape.size:
-            for square in shaken:
+            for square in noisy:
                 row, column = shape.row_and_column(square)
                 ring = max(abs(2 * row + 1 - shape.rows), abs(2 * column + 1 - shape.columns)) // 2
-                shaken[square] <<= 6 * (MAX_SIDE // 2 - ring)
-        return shaken
+                noisy[square] <<= 6 * (MAX_SIDE // 2 - ring)
+        return noisy
 
     def _outputs(self, board: PackedBoard) -> int:
-        self._known = self._known or self.head.outputs(self.total, board.empty.bit_count())
-        return self._known
+        self._cached_outputs = self._cached_outputs or self.head.outputs(self.total, board.empty.bit_count())
+        return self._cached_outputs

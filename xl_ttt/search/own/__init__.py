@@ -1,1 +1,1 @@
-"""Engines that users write: the registry of their files, and how one is loaded and run."""
+"""Engines that users write: the registry of their files, and the processes in which they run."""

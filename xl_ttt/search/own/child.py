@@ -1,4 +1,4 @@
-"""The process in which a user's file runs. process.py starts it, and is the other end of its pipes."""
+"""The process in which a user's file runs. running.py starts it, and is the other end of its pipes."""
 
 import os
 import pickle
@@ -14,8 +14,7 @@ from typing import Literal
 from xl_ttt.rules import Refusal, quoted
 from xl_ttt.search import uct
 from xl_ttt.search.answers import checked_engine, checked_playout, described
-from xl_ttt.search.budget import Budget
-from xl_ttt.search.signatures import Engine
+from xl_ttt.search.arguments import Budget, Engine
 
 Kind = Literal["started", "working", "answered", "refused"]
 """What a message says. Each is a pair of its kind and its content."""
@@ -24,13 +23,13 @@ END_OF_PRINTING = b"\0"
 SECONDS_BETWEEN_REPORTS = 0.1
 
 
-class Child:
+class EngineServer:
     """Loads the file, and then answers each request for a search."""
 
     def __init__(self, path: str, name: str) -> None:
         self._path, self._name = path, name
         self._budget: Budget | None = None
-        self._speaking = Lock()
+        self._sending = Lock()
         # The pipes are moved aside, where neither `input` nor `print` can reach them.
         self._requests, self._replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
         self._printing = os.dup(2)
@@ -40,14 +39,12 @@ class Child:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
 
     def serve(self) -> None:
-        self._say("started", None)
+        self._send("started", None)
         Thread(target=self._report, daemon=True).start()
         self._answer(self._load, Budget(0))
         while self._requests.peek():
-            position, (simulations, seconds, move_only, memory), rng, exploration = pickle.load(
-                self._requests
-            )
-            budget = Budget(simulations, seconds, move_only=move_only, memory=memory)
+            position, limits, rng, exploration = pickle.load(self._requests)
+            budget = Budget(*limits)
             self._answer(partial(self._engine, position, budget, rng, exploration), budget)
 
     def _load(self) -> str:
@@ -79,18 +76,18 @@ class Child:
             reply = "refused", str(refusal)
         self._budget = None
         os.write(self._printing, END_OF_PRINTING)
-        self._say(*reply)
+        self._send(*reply)
 
     def _report(self) -> None:
-        """Keep saying how far the search is and on which line, since a process that is killed cannot."""
+        """Keep sending the search's progress and line number, for the message if this process is killed."""
         while True:
             sleep(SECONDS_BETWEEN_REPORTS)
             if budget := self._budget:
                 stack = walk_stack(sys._current_frames()[main_thread().ident or 0])
                 lines = (line for frame, line in stack if frame.f_code.co_filename == self._path)
-                self._say("working", (budget.spent, next(lines, None)))
+                self._send("working", (budget.spent, next(lines, None)))
 
-    def _say(self, kind: Kind, content: object) -> None:
-        with self._speaking:
+    def _send(self, kind: Kind, content: object) -> None:
+        with self._sending:
             self._replies.write(pickle.dumps((kind, content)))
             self._replies.flush()

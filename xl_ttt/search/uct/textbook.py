@@ -5,8 +5,7 @@ from random import Random
 
 from xl_ttt.rules import EMPTY, Player, Position, opponent
 from xl_ttt.search.analysis import Analysis
-from xl_ttt.search.budget import Budget
-from xl_ttt.search.signatures import Playout
+from xl_ttt.search.arguments import Budget, Playout
 from xl_ttt.search.uct.tally import Iteration, Tally
 
 

@@ -1,12 +1,13 @@
 """The packed board under gravity, where a line that lacks one mark may have to wait for its square."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 from xl_ttt.rules import Position, Shape, opponent
 from xl_ttt.search.bits.board import Lines, PackedBoard
 
 PATTERNS_REMEMBERED = 4000
-"""For each square."""
+"""The size of each square's cache."""
 
 
 class Completions(dict[int, int]):
@@ -27,7 +28,7 @@ class Completions(dict[int, int]):
         return squares
 
 
-class FallingLines(Lines):
+class GravityLines(Lines):
     def __init__(self, shape: Shape) -> None:
         super().__init__(shape)
         self.width = shape.columns
@@ -35,21 +36,16 @@ class FallingLines(Lines):
         through = [
             [line for line in self.squares.values() if line >> square & 1] for square in range(shape.size + 1)
         ]
-        self.made = {1 << square: (_union(lines), Completions(lines)) for square, lines in enumerate(through)}
-        """By a square's bit: the squares that share a line with it, and what marks on those would make."""
+        self.made = {
+            1 << square: (reduce(or_, lines, 0), Completions(lines)) for square, lines in enumerate(through)
+        }
+        """By a square's bit: the squares that share a line with it, and the cache of their completions."""
 
 
-def _union(sets: list[int]) -> int:
-    squares = 0
-    for members in sets:
-        squares |= members
-    return squares
+gravity_lines_of = lru_cache(maxsize=8)(GravityLines)
 
 
-falling_lines_of = lru_cache(maxsize=8)(FallingLines)
-
-
-class FallingBoard(PackedBoard):
+class GravityBoard(PackedBoard):
     """Each side also has the set of its marks, and that of its *goals*: the squares that would win for it.
 
     A goal stays in its set when it is taken, so only the empty ones count.
@@ -58,15 +54,15 @@ class FallingBoard(PackedBoard):
     __slots__ = ("other_goals", "other_marks", "own_goals", "own_marks")
 
     is_freestyle = False
-    lines: FallingLines
+    lines: GravityLines
     own_marks: int
     other_marks: int
     own_goals: int
     other_goals: int
 
     @classmethod
-    def of(cls, position: Position) -> "FallingBoard":
-        plain, lines = PackedBoard.of(position), falling_lines_of(position.shape)
+    def of(cls, position: Position) -> "GravityBoard":
+        plain, lines = PackedBoard.of(position), gravity_lines_of(position.shape)
         board = cls(lines, plain.empty, plain.own, plain.other, plain.own_open, plain.other_open)
         board.own_marks, board.other_marks = (
             sum(1 << square for square, mark in enumerate(position.marks, 1) if mark == side)
@@ -75,18 +71,18 @@ class FallingBoard(PackedBoard):
         board.own_goals, board.other_goals = plain.wins(), plain.threats()
         return board
 
-    def play(self, square: int) -> "FallingBoard":
+    def play(self, square: int) -> "GravityBoard":
         lines, bit = self.lines, 1 << square
         own, other_open = self.own + lines.step[square], self.other_open & lines.avoiding[square]
-        board = FallingBoard(lines, self.empty ^ bit, self.other, own, other_open, self.own_open)
+        board = GravityBoard(lines, self.empty ^ bit, self.other, own, other_open, self.own_open)
         near, completions = lines.made[bit]
         board.own_marks, board.other_marks = self.other_marks, self.own_marks | bit
         board.own_goals = self.other_goals
         board.other_goals = self.own_goals | completions[board.other_marks & near]
         return board
 
-    def passed(self) -> "FallingBoard":
-        board = FallingBoard(self.lines, self.empty, self.other, self.own, self.other_open, self.own_open)
+    def null_move(self) -> "GravityBoard":
+        board = GravityBoard(self.lines, self.empty, self.other, self.own, self.other_open, self.own_open)
         board.own_marks, board.other_marks = self.other_marks, self.own_marks
         board.own_goals, board.other_goals = self.other_goals, self.own_goals
         return board

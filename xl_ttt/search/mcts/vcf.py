@@ -1,16 +1,15 @@
-"""Wins by force, in which every move makes a threat that must be answered.
+"""VCF, victory by continuous fours: a win in which every move makes a four, and so forces a block.
 
 A *four* is a line that lacks one mark, and a *three* lacks two, whatever the win length.
 """
 
-from xl_ttt.search.bits.board import Attack, PackedBoard, one_of, several, squares_in
-
-EFFORT = 16
-"""How many positions an ordinary search of fours may look at."""
+from xl_ttt.search.arguments import Budget
+from xl_ttt.search.bits.board import Attack, PackedBoard, more_than_one, one_of, squares_in, win_after
+from xl_ttt.search.mcts.tree import EFFORT_AT_THE_ROOT, Path, Tree
 
 
 def win_by_fours(board: PackedBoard, effort: int, thorough: bool = False) -> Attack:
-    """VCF, victory by continuous fours, for the side to move: the shortest among `effort` positions.
+    """The shortest VCF for the side to move that is found among `effort` positions.
 
     Unless it is thorough, each four must make a three, and the next four must grow from one of those.
     """
@@ -24,7 +23,7 @@ def win_by_fours(board: PackedBoard, effort: int, thorough: bool = False) -> Att
     seen = set()
     for attacker, played, related in queue:  # grows as it is read: breadth first
         threes = attacker.own_lines(2)
-        if not threes or several(threats := attacker.threats()):
+        if not threes or more_than_one(threats := attacker.threats()):
             continue
         twos = attacker.own_lines(3)
         for square, block in attacker.gap_pairs(threes & (through[one_of(threats)] if threats else related)):
@@ -32,7 +31,7 @@ def win_by_fours(board: PackedBoard, effort: int, thorough: bool = False) -> Att
                 continue
             made = twos & through[square] & avoiding[block]
             if made & threes or (forbids and not attacker.play(square).allows(block)):
-                return (*played, square, *attacker.play(square).last_stand())
+                return (*played, square, *attacker.play(square).forced_loss())
             if (made or thorough or threats) and len(queue) < effort:
                 after = attacker.play(square).play(block)
                 if (key := (after.empty, after.own)) not in seen:
@@ -50,17 +49,53 @@ def defences(board: PackedBoard, attack: Attack) -> int:
     """
     if len(attack) == 1 and (not board.forbids or board.threats()):
         return 1 << attack[0] | board.wins()
-    attacker = board.passed()
+    attacker = board.null_move()
     if len(attack) == 1 or attacker.is_fragile(attack):
         return board.empty
     lines, squares = board.lines, sum(1 << square for square in attack)
     if len(attack) == 3 and not board.wins():  # every way of making two fours at once must be stopped
         threes = board.other_lines(2)
         for square in squares_in(board.crossings(threes)):
-            if (
-                ends := board.gaps(threes & lines.through[square])
-            ).bit_count() > 2 and attacker.always_allows(square):
+            ends = board.gaps(threes & lines.through[square])
+            if ends.bit_count() > 2 and attacker.always_allows(square):
                 squares &= ends if ends.bit_count() == 3 else 1 << square
     blocks = sum(lines.step[square] for square in attack[1:-2:2])
     helped = PackedBoard(lines, board.empty, board.own + blocks, board.other, board.own_open, 0)
     return squares | board.gaps(helped.own_lines(2))
+
+
+class VcfProver:
+    """Proves wins in which every move makes a four."""
+
+    safe_lead, worth_proving = 0.6, 0.8
+    win = staticmethod(win_by_fours)
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+
+    def defences(self, board: PackedBoard, threat: Attack) -> int:
+        return defences(board, threat) if threat else board.empty
+
+    def ending(self, board: PackedBoard, score: int) -> Attack:
+        if attack := self.win(board, EFFORT_AT_THE_ROOT, thorough=True):
+            return attack
+        if last_moves := board.forced_loss():
+            return last_moves
+        block = self.win(board.null_move(), EFFORT_AT_THE_ROOT, thorough=True)[:1]
+        return block and block + self.win(board.play(block[0]), EFFORT_AT_THE_ROOT, thorough=True)
+
+    def begin(self, tree: Tree) -> None:
+        """Called before the first simulation."""
+        take_if_quicker(tree, self.win(tree.root.board, EFFORT_AT_THE_ROOT, thorough=True))
+
+    def follow(self, tree: Tree, path: Path) -> None:
+        """Called after each simulation."""
+
+    def finish(self, tree: Tree) -> None:
+        """Called after the last simulation."""
+
+
+def take_if_quicker(tree: Tree, attack: Attack) -> None:
+    """Record a win for the side to move at the root, unless one as quick is known."""
+    if attack and (score := win_after(tree.root.board, len(attack))) > tree.root.floor:
+        tree.prove(attack[0], -score, attack[1:])
