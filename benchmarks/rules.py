@@ -48,7 +48,7 @@ class RecordedEngine:
                 if move := self.analyses.get(start.play_all(game.moves[:length])):
                     yield move, game.score
 
-    def announced_wins_not_won(self, match: Match) -> str:
+    def wins_not_won(self, match: Match) -> str:
         scores = [score for move, score in self.outcomes(match) if move.verdict == "win"]
         return f"{len(scores) - scores.count(1)} of {len(scores)}"
 
@@ -75,18 +75,9 @@ def time_moves() -> None:
 def play_program(path: str, rule: str, nodes: int) -> None:
     """The match, and then how the games ended in which the engine had given each win rate."""
     match = (ours := RecordedEngine()).play(xl_ttt.Program(path, info={"max_node": nodes}, seconds=60), rule)
-    print_table(
-        ["Rule", "Its nodes", *RESULTS, "CPU time a move", "Announced wins not won"],
-        [
-            [
-                rule,
-                f"{nodes:,}",
-                *results(match),
-                f"{mean(ours.times):.2f} s",
-                ours.announced_wins_not_won(match),
-            ]
-        ],
-    )
+    headings = ["Rule", "Its nodes", *RESULTS, "CPU time a move", "Announced wins not won"]
+    row = [rule, f"{nodes:,}", *results(match), f"{mean(ours.times):.2f} s", ours.wins_not_won(match)]
+    print_table(headings, [row])
     fifths: list[list[tuple[float, float]]] = [[] for _ in range(5)]
     for move, score in ours.outcomes(match):
         if not move.verdict and not move.is_rough:

@@ -28,7 +28,7 @@ inline int row_of(const Shape &shape, const Marks &marks, int side, int square, 
                      [shape.rays[side][1][own >> (reach + 1) << reach | blocked >> (reach + 1)]];
 }
 
-inline int crowd(int empty) { return std::min(int(std::sqrt(empty)) / 2, FILL_LEVELS - 1); }
+inline int fill_level(int empty) { return std::min(int(std::sqrt(empty)) / 2, FILL_LEVELS - 1); }
 
 // The rows of a square's eight patterns, one side's in the even places.
 struct Patterns {
@@ -87,7 +87,7 @@ struct Evaluator {
     }
     double value(const Network &network, const Board &board) {
         auto &head = network.weights.heads[board.shape->heads[board.side]];
-        int hidden[HIDDEN], bias = crowd(board.empty.size());
+        int hidden[HIDDEN], bias = fill_level(board.empty.size());
         for (int j = 0; j < HIDDEN; j++) hidden[j] = head.biases[bias][j] * 512;
         for (int i = 0; i < UNITS; i++) add_times<HIDDEN>(hidden, head.hidden[i], int(total[i ^ board.side]));
         for (int k = 0; k < OUTPUTS; k++) outputs[k] = head.outputs[HIDDEN][k] * 256;
@@ -100,7 +100,7 @@ struct Evaluator {
         if (squares.size() <= most) return squares;
         int keys[SQUARES], *end = keys;
         squares.each(
-            [&](int square) { *end++ = patterns_at[square].rough_score(network.weights, board.side) * 256 + square; });
+            [&](int at) { *end++ = patterns_at[at].rough_score(network.weights, board.side) * 256 + at; });
         std::nth_element(keys, end - most, end);
         Squares chosen;
         for (int *key = end - most; key < end; key++) chosen = chosen.with(*key & 255);
@@ -175,7 +175,7 @@ inline void learn(const Weights<float> &weights, const Example &example, Weights
     for (int square = 1; square <= shape.size; square++)
         if ((seen[square] = patterns_at[square] != Patterns()))
             add_times<UNITS>(total, (units[square] = patterns_at[square].units<UNITS>(weights)).data(), 0.125);
-    std::copy_n(head.biases[crowd(empty)], HIDDEN, hidden);
+    std::copy_n(head.biases[fill_level(empty)], HIDDEN, hidden);
     for (int i = 0; i < UNITS; i++) add_times<HIDDEN>(hidden, head.hidden[i], total[i]);
     float inputs[HIDDEN + 2], errors[OUTPUTS]{}, blame[HIDDEN], total_blame[UNITS];
     for (int j = 0; j < HIDDEN; j++) inputs[j] = std::max(hidden[j], 0.f);
@@ -198,7 +198,7 @@ inline void learn(const Weights<float> &weights, const Example &example, Weights
     add_times<STEERING>(change.outputs[HIDDEN + 1] + 2, errors + 2, example.threatened);
     for (int j = 0; j <= HIDDEN; j++) add_times<OUTPUTS>(change.outputs[j], errors, inputs[j]);
     for (int j = 0; j < HIDDEN; j++) blame[j] = hidden[j] > 0 ? dot<OUTPUTS>(head.outputs[j], errors) : 0;
-    add_times<HIDDEN>(change.biases[crowd(empty)], blame, 1);
+    add_times<HIDDEN>(change.biases[fill_level(empty)], blame, 1);
     for (int i = 0; i < UNITS; i++) {
         add_times<HIDDEN>(change.hidden[i], blame, total[i]);
         total_blame[i] = dot<HIDDEN>(head.hidden[i], blame) * 0.125f;

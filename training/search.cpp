@@ -142,7 +142,8 @@ struct Tree {
         while (Edge *edge = widen ? nullptr : node->puct_choice(exploration))
             path.emplace_back(node, edge), node = edge->child;
 
-        if (!node->proven && !node->is_open) node->open(network, win_by_fours(node->board.null_move(), EFFORT));
+        if (!node->proven && !node->is_open)
+            node->open(network, win_by_fours(node->board.null_move(), EFFORT));
         while (!node->proven) {
             auto [parent, edge] = path.emplace_back(node, try_next(*node));
             node = edge->child;
@@ -165,7 +166,8 @@ struct Tree {
             auto [node, edge] = path[n];
             node->visits++, edge->visits++;
             edge->prior_per_visit = edge->prior / (1 + edge->visits);
-            double value = 1 - edge->child->value, weight = edge->child->proven ? network.estimate_weight : edge->visits;
+            double value = 1 - edge->child->value;
+            double weight = edge->child->proven ? network.estimate_weight : edge->visits;
             node->total += weight * value - edge->weight * edge->value;
             node->weight += weight - edge->weight;
             edge->value = value, edge->weight = weight;
@@ -193,7 +195,7 @@ void write(const SearchNode &node, Example &example) {
     auto assured = [](Edge *edge) { return edge->value - 0.5 / std::sqrt(edge->visits); };
     Edge *best = std::ranges::max(node.edges, {}, assured);
     double spread = std::sqrt(node.value * (1 - node.value) + LEAST_VARIANCE), all = 0;
-    // In so short a search, visits estimate_weight more about the priors than about the moves, so the values count too.
+    // In so short a search, visits say more about the priors than about the moves, so the values count too.
     auto merit = [&](Edge *edge) {
         return (edge->visits - 0.8) * std::exp(5 * std::min(edge->value - best->value, 0.0) / spread);
     };
@@ -203,8 +205,8 @@ void write(const SearchNode &node, Example &example) {
 }
 
 // Searches from the first example and fills it in. After it come the nodes with enough visits, as many as fit.
-extern "C" int search_position(const Network &network, int simulations, double exploration, const uint8_t *noise,
-                     Example *examples, int room) {
+extern "C" int search_position(const Network &network, int simulations, double exploration,
+                               const uint8_t *noise, Example *examples, int room) {
     Tree tree(network, *examples->shape, *examples, noise);
     SearchNode &root = tree.root;
     if (Attack attack = win_by_fours(root.board, EFFORT_AT_THE_ROOT, true); !attack.empty())

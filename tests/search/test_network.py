@@ -1,8 +1,12 @@
+import subprocess
+import sys
 from random import Random
 
 import pytest
 
 from tests.search.positions import random_position
+from xl_ttt import best_move
+from xl_ttt.hosts.web.site import site_files
 from xl_ttt.rules import Position, Shape, shape_of
 from xl_ttt.search.bits import packed
 from xl_ttt.search.mcts.network import Network
@@ -103,3 +107,11 @@ def test_a_large_board_full_of_threats_overflows_nothing(win_length):
     assert 0 < value < 1
     assert 0 < draw_share < 1
     assert min(priors.values()) > 0
+
+
+def test_the_weights_load_from_a_zip(tmp_path):
+    (archive := tmp_path / "xl_ttt.zip").write_bytes(site_files()["xl_ttt.zip"])
+    board = "...../.XO../..X../...../....O"
+    program = f"import sys; sys.path[0] = sys.argv[1]; import xl_ttt; print(xl_ttt.best_move({board!r}, 20))"
+    printed = subprocess.check_output([sys.executable, "-S", "-c", program, archive], text=True)
+    assert printed.strip() == str(best_move(board, 20))

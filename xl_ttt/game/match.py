@@ -171,7 +171,7 @@ class Match(NamedTuple):
 
 @lru_cache(1)
 def _random_openings(shape: Shape, seed: int) -> list[tuple[int, ...]]:
-    """The openings near the centre, shuffled. None is another turned, mirrored or in a different order."""
+    """The openings near the centre, shuffled. No two are mirror images, or differ only in their order."""
     # Where a line shorter than usual wins, a second mark for X would often decide the game.
     length = 3 if shape.win_length >= shape.usual_win_length else 2
     start, symmetries = Position.empty(shape), shape.symmetries
