@@ -6,7 +6,7 @@ from xl_ttt.rules import Board, Position, Refusal
 from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS
 from xl_ttt.search import search as _search  # the plain name belongs to the subpackage
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
-from xl_ttt.search.signatures import OwnEngine, Playout
+from xl_ttt.search.arguments import OwnEngine, Playout
 
 if TYPE_CHECKING:
     from xl_ttt.tournament import match, round_robin

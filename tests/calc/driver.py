@@ -22,7 +22,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests import programs
-from xl_ttt.processes import Process
+from xl_ttt.search.own.processes import Process
 
 SCREEN = (1366, 768)
 PATIENCE = 90  # seconds; an error box blocks Calc for ever, and a busy machine for a good while

@@ -7,8 +7,8 @@ from xl_ttt.game import lab
 from xl_ttt.game.entrants import Searcher
 from xl_ttt.rules import Position, Refusal
 from xl_ttt.search.analysis import MoveAnalysis
+from xl_ttt.search.arguments import Budget
 from xl_ttt.search.bits.playouts import share_evenly
-from xl_ttt.search.budget import Budget
 
 TRAP = Position.read("O../.X./..O")
 

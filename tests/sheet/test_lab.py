@@ -155,7 +155,7 @@ def test_a_registered_engine_that_sleeps_is_stopped_and_named(register, cell, mo
     table = Table.ours(**QUICK | {"LabMatchGames": int(cell == "LabMatchOpponent"), "LabRepeats": 1})
     table[cell], table["LabMaxSeconds"] = "sleepy", 0.5
     monkeypatch.setattr(lab, "perf_counter", float)  # the clock stands, so that the engine is reached
-    monkeypatch.setattr("xl_ttt.search.own.process.GRACE_SECONDS", 0.1)
+    monkeypatch.setattr("xl_ttt.search.own.running.GRACE_SECONDS", 0.1)
     assert table.press("run_lab").status.startswith('The engine "sleepy" was stopped')
 
 

@@ -16,14 +16,15 @@ from typer import Argument, Exit, Option
 from xl_ttt.cli.printing import progress_bar
 from xl_ttt.game.entrants import Contender
 from xl_ttt.game.match import PlayedGame
-from xl_ttt.processes import STOPPING_SIGNALS
 from xl_ttt.rules import RULES, Refusal, listed, quoted
 from xl_ttt.search import DEFAULT_SIMULATIONS
+from xl_ttt.search.own.processes import STOPPING_SIGNALS
 from xl_ttt.tournament import RoundRobin
 from xl_ttt.tournament.players import as_path
 from xl_ttt.tournament.program import Program
 
 # Time is left out, so that a seed gives the same text again.
+_GAME_FIELDS = "number", "x", "o", "winner", "moves", "forfeit"
 _IN_JSON = "name", "wins", "draws", "losses", "score", "interval", "forfeits", "first_forfeit", "withdrawn"
 
 
@@ -124,9 +125,13 @@ def _read_info(text: str) -> tuple[str, str]:
     return key, value.strip()
 
 
+def _fields(game: PlayedGame) -> dict[str, object]:
+    return {key: getattr(game, key) for key in _GAME_FIELDS}
+
+
 def _as_json(tournament: RoundRobin) -> str:
     matches = [
-        result._asdict() | {"games": [game._asdict() for game in result.games]}
+        result._asdict() | {"games": [_fields(game) for game in result.games]}
         for result in tournament.matches
     ]
     standings = [{key: getattr(row, key) for key in _IN_JSON} for row in tournament.standings]
@@ -145,10 +150,10 @@ def _check_csv(path: Path, force: bool) -> None:
 
 def _as_csv(tournament: RoundRobin) -> bytes:
     writer = csv.writer(text := StringIO())
-    writer.writerow(PlayedGame._fields)
+    writer.writerow(_GAME_FIELDS)
     for game in (game for result in tournament.matches for game in result.games):
         moves = " ".join(map(tournament.conditions.shape.label, game.moves))
-        row = game._asdict() | {"x": _as_text(game.x), "o": _as_text(game.o), "moves": moves}
+        row = _fields(game) | {"x": _as_text(game.x), "o": _as_text(game.o), "moves": moves}
         writer.writerow(row.values())
     return text.getvalue().encode("utf-8", "replace")
 

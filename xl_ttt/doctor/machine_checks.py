@@ -7,7 +7,7 @@ from pathlib import Path
 
 import xl_ttt
 from xl_ttt.doctor.findings import Finding, fail, note, ok
-from xl_ttt.processes import run_process
+from xl_ttt.search.own.processes import run_process
 from xl_ttt.setup.machine import Machine
 
 _SECONDS_TO_IMPORT = 60

@@ -15,8 +15,8 @@ from xl_ttt.game.match import Conditions, Match, PlayedGame, play_game
 from xl_ttt.rules import TIC_TAC_TOE, Position, Refusal, Shape
 from xl_ttt.search import Progress, search
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
+from xl_ttt.search.arguments import Budget
 from xl_ttt.search.bits.playouts import share_evenly
-from xl_ttt.search.budget import Budget
 
 PLAYOUT_COUNTS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)
 MOST_EMPTY_SQUARES_FOR_EXACT = 9  # each square more triples the positions to average over

@@ -9,8 +9,7 @@ from xl_ttt.game.computer import SIDES, Computer
 from xl_ttt.game.levels import LEVELS
 from xl_ttt.rules import MAX_SIDE, MIN_WIN_LENGTH, RULES
 from xl_ttt.rules.marks import read_mark
-from xl_ttt.search import ENGINES, MAX_SIMULATIONS
-from xl_ttt.search.engines import engine_names
+from xl_ttt.search import ENGINES, MAX_SIMULATIONS, engine_names
 
 
 class Setting(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from xl_ttt.hosts.file.locks import refuse_if_open
-from xl_ttt.processes import Process
+from xl_ttt.search.own.processes import Process
 from xl_ttt.setup.calc.profile import RUN_MACRO, libreoffice_with
 from xl_ttt.setup.calc.trust import own_profile
 from xl_ttt.setup.machine import Machine

@@ -292,7 +292,7 @@ def test_the_lab_is_stopped_during_its_random_games(monkeypatch):
         return converge(*arguments, **options)
 
     monkeypatch.setattr("xl_ttt.hosts.web.api.converge", noting)
-    monkeypatch.setattr("xl_ttt.search.budget.SECONDS_BETWEEN_REPORTS", 0)
+    monkeypatch.setattr("xl_ttt.search.arguments.SECONDS_BETWEEN_REPORTS", 0)
     reply = answer(json.dumps({"action": "run_lab", "link": ""}), wanted=lambda: not started)
 
     assert reply == {"error": "The search was stopped."}

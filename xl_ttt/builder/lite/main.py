@@ -154,10 +154,9 @@ def _wrapped(items: list[str], beside: str, indent: str) -> str:
 
 def _engine() -> dict[str, bytes]:
     """Whole packages, so that no list of modules can fall out of date. Line ends vary with the checkout."""
-    paths = [
-        _PACKAGE / name for name in ("__init__.py", "hosts/__init__.py", "hosts/open_book.py", "processes.py")
-    ]
+    paths = [_PACKAGE / name for name in ("__init__.py", "hosts/__init__.py", "hosts/open_book.py")]
     paths += [path for package in _PACKED for path in (_PACKAGE / package).rglob("*.py")]
+    paths.append(_PACKAGE / "search/mcts/weights.txt")
     return {path.relative_to(_PACKAGE.parent).as_posix(): path.read_text("utf-8").encode() for path in paths}
 
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL
 
-from xl_ttt.processes import Process
+from xl_ttt.search.own.processes import Process
 from xl_ttt.setup.machine import Machine
 
 SECONDS_BETWEEN_LOOKS = 0.02

@@ -4,8 +4,8 @@ workbook goes down this list before it uses xlwings, and so does `xl-ttt doctor`
 
 import locale
 import os
-import re
 import pkgutil
+import re
 import subprocess
 import sys
 import zipfile

@@ -22,9 +22,8 @@ from xl_ttt.rules import (
     Refusal,
     Shape,
 )
-from xl_ttt.search import DEFAULT_ENGINE
+from xl_ttt.search import DEFAULT_ENGINE, engine_names
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
-from xl_ttt.search.engines import engine_names
 
 Json = dict[str, Any]
 
