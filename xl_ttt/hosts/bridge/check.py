@@ -4,6 +4,8 @@ workbook goes down this list before it uses xlwings, and so does `xl-ttt doctor`
 
 import locale
 import os
+import pkgutil
+import re
 import subprocess
 import sys
 import zipfile
@@ -19,6 +21,7 @@ _IMPORT_SECONDS = 30
 
 # xlwings puts the interpreter's and the workbook's paths on a command line, mostly unquoted.
 _UNSAFE = ';%&^"'
+_HOME = re.compile(r"^(?i:%USERPROFILE%)|^\$HOME(?=/)")
 
 
 class Circumstances(NamedTuple):
@@ -29,6 +32,11 @@ class Circumstances(NamedTuple):
     add_in: str
     workbook: str
     sheets: tuple[str, ...]
+
+    @property
+    def interpreter_path(self) -> str:
+        """With the variable that stands for the home folder expanded, as xlwings will have it."""
+        return _HOME.sub(lambda found: os.environ.get(found[0].strip("%$").upper(), ""), self.interpreter)
 
 
 def check(interpreter: str, add_in: str, workbook: str, *sheets: str) -> tuple[list[str], str]:
@@ -71,13 +79,22 @@ def _sheet_fault(given: Circumstances) -> str | None:
 def _workbook_fault(given: Circumstances) -> str | None:
     if "=" in given.workbook.replace("\\", "/").rpartition("/")[2]:
         return "xlwings cannot find a workbook with = in its name."
+    if "://" in given.workbook:
+        return "xlwings can fail to find the folder of a workbook that is on OneDrive or SharePoint."
+    # xlwings puts these two first on sys.path, so a stranger's module there would run in place of ours.
+    book = Path(given.workbook)
+    for module in pkgutil.iter_modules(
+        [str(book.parent), str(book.with_suffix(".zip"))] if book.stem else []
+    ):
+        if module.name in {*sys.stdlib_module_names, *sys.modules} or util.find_spec(module.name):
+            return f"xlwings would import the {module.name} that is beside the workbook."
     return _path_fault(given.workbook)
 
 
 def _interpreter_fault(given: Circumstances) -> str | None:
-    if given.interpreter != _ON_PATH and not os.path.isfile(given.interpreter):
+    if given.interpreter != _ON_PATH and not os.path.isfile(given.interpreter_path):
         return "xlwings needs the full path of python.exe."
-    return _path_fault(given.interpreter)
+    return _path_fault(given.interpreter_path)
 
 
 def _path_fault(path: str) -> str | None:
@@ -107,7 +124,8 @@ def _import_fault(given: Circumstances) -> str | None:
 
 def _dll_fault(given: Circumstances) -> str | None:
     """The add-in looks beside python.exe and one folder up, or along PATH when it has no path."""
-    folders = os.get_exec_path() if given.interpreter == _ON_PATH else Path(given.interpreter).parents[:2]
+    python = given.interpreter_path
+    folders = os.get_exec_path() if python == _ON_PATH else Path(python).parents[:2]
     dlls = [f"xlwings{bits}-{metadata.version('xlwings')}.dll" for bits in (32, 64)]
     if any(all(os.path.isfile(Path(folder, dll)) for dll in dlls) for folder in folders):
         return None

@@ -15,7 +15,7 @@ from xl_ttt.game.log import Game
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting, computer_from
 from xl_ttt.game.turn import Turn
 from xl_ttt.rules import GAMES, MAX_SIDE, Position, Refusal, Shape, opponent, quoted, read_moves, shape_of
-from xl_ttt.rules.moves import read_game_text
+from xl_ttt.rules.notation import read_game_text
 
 LONGEST_LINK = 4_000  # the longest game on the largest board takes about 1,100 characters
 MOST_SECONDS = 30

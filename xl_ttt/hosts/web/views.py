@@ -12,9 +12,8 @@ from xl_ttt.hosts.web.link import Link, settings_of, size_of
 from xl_ttt.pictures.labels import BRIEF_KEY, column_names, heat_labels, is_wordy
 from xl_ttt.pictures.tree import PHASES
 from xl_ttt.rules import EMPTY, GAMES, MAX_SIDE, MIN_SIDE, MIN_WIN_LENGTH, RULES, Position, Refusal, Shape
-from xl_ttt.search import DEFAULT_ENGINE
+from xl_ttt.search import DEFAULT_ENGINE, engine_names
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
-from xl_ttt.search.engines import engine_names
 
 Json = dict[str, Any]
 
