@@ -7,8 +7,7 @@ from random import Random
 
 import xl_ttt
 from benchmarks.timing import print_table, require_no_forfeit
-from xl_ttt.game.computer import Computer
-from xl_ttt.game.levels import LEVELS
+from xl_ttt.game.computer import LEVELS, Computer
 from xl_ttt.rules import PLAYERS, Position, opponent
 from xl_ttt.search import search
 

@@ -13,7 +13,7 @@ from xl_ttt.builder import help_sheet
 from xl_ttt.builder.page import MACROS_OFF
 from xl_ttt.builder.workbook import FIVE_IN_A_ROW, FOUR_IN_A_ROW
 from xl_ttt.cells.references import area_of
-from xl_ttt.game.levels import LEVELS
+from xl_ttt.game.computer import LEVELS
 from xl_ttt.rules import RULES, shape_of
 from xl_ttt.sheet import lab_names, names
 from xl_ttt.sheet.actions import ACTIONS, GAME

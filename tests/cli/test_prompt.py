@@ -13,7 +13,7 @@ import pytest
 from tests.hosts.books import write_book
 from xl_ttt.builder.workbook import build
 from xl_ttt.cli.prompt import play_at_prompt
-from xl_ttt.game.review import review
+from xl_ttt.game.review_text import review
 from xl_ttt.hosts.file import read_saved_game
 from xl_ttt.rules import Position, Shape, shape_of
 from xl_ttt.setup.interpreter import interpreter

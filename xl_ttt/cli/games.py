@@ -8,7 +8,7 @@ from typer import Argument, Option, echo
 
 from xl_ttt.cli.printing import progress_bar, show_json, show_outcome, show_review
 from xl_ttt.cli.sources import SOURCE_HELP, AsJson, GameNumber, Rule, Sheet, Size, WinLength, read_source
-from xl_ttt.game.review import review as review_game
+from xl_ttt.game.review_text import review as review_game
 from xl_ttt.game.settings import SIMULATIONS
 from xl_ttt.game.wording import advice, count_of, sentence, work_done
 from xl_ttt.rules import Position, Shape

@@ -12,7 +12,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from xl_ttt.game.review import Review
+from xl_ttt.game.review_text import Review
 from xl_ttt.game.wording import line_of_play
 from xl_ttt.rules import EMPTY, Position, Shape
 from xl_ttt.search.analysis import Analysis

@@ -8,7 +8,7 @@ from pathlib import Path
 from typer import echo
 
 from xl_ttt.cli.printing import progress_bar, show_outcome, show_review
-from xl_ttt.game.review import review
+from xl_ttt.game.review_text import review
 from xl_ttt.game.wording import sentence
 from xl_ttt.hosts.file import SavedGame, play_in_file, read_saved_game
 from xl_ttt.rules import EMPTY, Refusal, quoted

@@ -5,8 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from random import Random
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from xl_ttt.game.computer import move_at_level
-from xl_ttt.game.levels import LEVELS
+from xl_ttt.game.computer import LEVELS, move_at_level
 from xl_ttt.game.settings import SIMULATIONS
 from xl_ttt.rules import Position, Shape, quoted
 from xl_ttt.search import DEFAULT_SIMULATIONS, engine_names, find_engine, search

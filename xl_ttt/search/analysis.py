@@ -92,7 +92,7 @@ class Analysis(NamedTuple):
 
     def _repr_svg_(self) -> str | None:
         """What a notebook displays."""
-        from xl_ttt.pictures.heat_map import heat_map
+        from xl_ttt.pictures.board import heat_map
 
         return self.position and heat_map(self.position, self)
 

@@ -26,7 +26,7 @@ def move(batch: Batch, press: Press) -> Outcome:
         turn = turn._replace(news=stepping.last_move(turn))
     if reviews_next := reviewing.keep_up(batch, press, turn.game):
         batch.notes.append("reviewing the game")
-    square = turn.thought.square if turn.thought else None
+    square = turn.decision.square if turn.decision else None
     return _outcome(batch, press, turn)._replace(move=square, unfinished=reviews_next)
 
 
@@ -100,7 +100,7 @@ def _pause_before_search(batch: Batch, press: Press) -> Outcome | None:
 
 
 def _outcome(batch: Batch, press: Press, turn: Turn) -> Outcome:
-    analysis, seconds = turn.thought.analysis if turn.thought else None, turn.computer.seconds
+    analysis, seconds = turn.decision.analysis if turn.decision else None, turn.computer.seconds
     if analysis and analysis.timed_out:
         limit = f"this program's limit of {seconds:g} s" if seconds == press.most_seconds else "MaxSeconds"
         batch.notes.append(

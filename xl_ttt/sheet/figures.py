@@ -19,8 +19,8 @@ _LONGEST_BOARD_TEXT = 20
 
 def write_win_rates(batch: Batch, board: Area, turn: Turn) -> None:
     """Fill WinRates from a turn's search, ChosenMove if it moved, and the sheet's other tables."""
-    assert turn.thought
-    position, analysis, square, _ = turn.thought
+    assert turn.decision
+    position, analysis, square, _ = turn.decision
     rates = {move.square: move.win_rate for move in analysis.moves}
     notes = [
         None if turn.advised else _write_column(batch, names.CHOSEN_MOVE, [square]),

@@ -6,7 +6,7 @@ from typing import Any
 from xl_ttt.cells.areas import Area
 from xl_ttt.cells.values import is_blank
 from xl_ttt.game.computer import Computer
-from xl_ttt.game.log import Game, Move
+from xl_ttt.game.log import Game, LoggedMove
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting, computer_from
 from xl_ttt.game.turn import X_OPENS, Turn
 from xl_ttt.rules import (
@@ -94,7 +94,7 @@ def _read_shape(scope: Scope, board: Area, win_length: int | None, rule: str | N
         raise Refusal(f"{str(refusal).removesuffix('.')}: change {RULE.name} or {WIN_LENGTH.name}.") from None
 
 
-def _dropped(shape: Shape, marks: str, log: list[Move]) -> str:
+def _dropped(shape: Shape, marks: str, log: list[LoggedMove]) -> str:
     """Only the one mark that the log does not know may fall. Any other that floats is a fault to name."""
     logged = {(move.square, move.player) for move in log}
     typed = [each for each in enumerate(marks, 1) if each[1] != EMPTY and each not in logged]
@@ -106,7 +106,7 @@ def _dropped(shape: Shape, marks: str, log: list[Move]) -> str:
     return without[: landing - 1] + mark + without[landing:]
 
 
-def _check_typed_move(game: Game, log: list[Move], board: Area) -> None:
+def _check_typed_move(game: Game, log: list[LoggedMove], board: Area) -> None:
     if not game.log or (last := game.log[-1]) in log or last.by == "set up":
         return
     shape, marks, player = game.before_last_move().position

@@ -96,7 +96,7 @@ def show_workings(
     batch: Batch, position: Position, seed: int | None, exploration: float, limit: lab.TimeLimit
 ) -> None:
     """The charts and the steps of uct. They give no verdict away, so a new workbook opens with them."""
-    lab_figures.write_curves(batch, lab.converge(position, seed, limit=limit))
+    lab_figures.write_curves(batch, lab.converge(position, seed, limit))
     lab_figures.write_iterations(batch, *uct.trace(position, lab_figures.ITERATIONS_SHOWN, seed, exploration))
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from xl_ttt.cells.areas import Value
 from xl_ttt.cells.values import as_choice, as_whole_number
-from xl_ttt.game.log import AUTHORS, Author, Game, Move
+from xl_ttt.game.log import AUTHORS, Author, Game, LoggedMove
 from xl_ttt.game.wording import count_of
 from xl_ttt.rules import MAX_SIDE, PLAYERS, Refusal
 from xl_ttt.sheet import names
@@ -18,14 +18,16 @@ LOG_SIZE = (MAX_SIDE**2, 3)  # a row for each move: player, square, by
 RESULTS = ("X", "O", "Draw")  # the score's three cells, left to right
 
 
-def read_log(scope: Scope) -> list[Move]:
+def read_log(scope: Scope) -> list[LoggedMove]:
     """The log, down to its first row that is not a move."""
     log = []
     for row in values_of(scope, names.MOVE_LOG, LOG_SIZE):
         try:
             player, square, by = row
             log.append(
-                Move(as_choice(player, "", PLAYERS), as_whole_number(square, "", 1, MAX_SIDE**2), _author(by))
+                LoggedMove(
+                    as_choice(player, "", PLAYERS), as_whole_number(square, "", 1, MAX_SIDE**2), _author(by)
+                )
             )
         except ValueError:
             break

@@ -53,7 +53,7 @@ def clear(batch: Batch, *, under_way: bool = False) -> None:
 
 
 def write(batch: Batch, game: Game, press: Press) -> list[Mistake]:
-    from xl_ttt.game.review import review  # most clicks never need it
+    from xl_ttt.game.review_text import review  # most clicks never need it
 
     found = review(game, press.reviewing, press.most_seconds)
     rates = [[number, rate] for number, rate in enumerate(found.win_rates, 1) if rate is not None]

@@ -10,9 +10,8 @@ from random import Random
 from time import perf_counter
 from typing import NamedTuple
 
-from xl_ttt.game.computer import DEFAULT_SECONDS
+from xl_ttt.game.computer import DEFAULT_SECONDS, LEVELS
 from xl_ttt.game.entrants import Contender, Entrant, Mover, Searcher, read_entrant
-from xl_ttt.game.levels import LEVELS
 from xl_ttt.game.match import Conditions, PlayedGame, play_game
 from xl_ttt.rules import Position, Refusal, Shape, quoted
 from xl_ttt.search import DEFAULT_EXPLORATION, engine_names, find_engine

@@ -12,7 +12,7 @@ from tests.hosts.named import read, set_up
 from xl_ttt.builder.lite import build_lite
 from xl_ttt.builder.workbook import FIVE_IN_A_ROW, FOUR_IN_A_ROW
 from xl_ttt.game.log import Game
-from xl_ttt.game.review import review
+from xl_ttt.game.review_text import review
 from xl_ttt.rules import Position, Shape
 from xl_ttt.sheet import functions
 from xl_ttt.sheet.marks import as_mark

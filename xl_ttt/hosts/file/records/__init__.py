@@ -82,12 +82,12 @@ class GameRecord(NamedTuple):
             turn = turn.play(read_move(str(square), shape))
         if turn.whose != "nobody":
             turn = turn.reply(progress and (lambda done: progress(done, turn.computer.simulations)))
-        position, thought = turn.game.position, turn.thought
+        position, decision = turn.game.position, turn.decision
         return turn.game, Outcome(
             sentence(turn.news, position.state),
             position=position,
-            analysis=thought and thought.analysis,
-            move=thought and thought.square,
+            analysis=decision and decision.analysis,
+            move=decision and decision.square,
         )
 
     def with_new_moves(self, game: Game, path: Path) -> bytes:

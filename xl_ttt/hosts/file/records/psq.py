@@ -10,7 +10,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 
-from xl_ttt.game.log import Game, Move
+from xl_ttt.game.log import Game, LoggedMove
 from xl_ttt.rules import PLAYERS, Position, Refusal, Shape, quoted, shape_of
 from xl_ttt.rules.rule_names import RULE_NUMBERS, rule_mentioned
 
@@ -76,7 +76,7 @@ def begin(start: Position) -> bytes:
     return extend(header.encode(), shape, moves)
 
 
-def extend(data: bytes, shape: Shape, moves: Sequence[Move], number: int = 1) -> bytes:
+def extend(data: bytes, shape: Shape, moves: Sequence[LoggedMove], number: int = 1) -> bytes:
     """Add moves to the file, and the rule if that differs. Every other byte stays."""
     _check_shape(shape)
     if rule_of(data) != shape.rule:  # -1 is Piskvork's code for what is not known

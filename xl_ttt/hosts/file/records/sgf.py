@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from sgfmill import sgf_grammar
 
-from xl_ttt.game.log import Move
+from xl_ttt.game.log import LoggedMove
 from xl_ttt.rules import EMPTY, Player, Position, Refusal, Shape, opponent, quoted, shape_of
 from xl_ttt.rules.rule_names import rule_mentioned
 
@@ -94,7 +94,7 @@ def begin(start: Position) -> bytes:
     return f"({root})\n".encode()
 
 
-def extend(data: bytes, shape: Shape, moves: Sequence[Move], number: int = 1) -> bytes:
+def extend(data: bytes, shape: Shape, moves: Sequence[LoggedMove], number: int = 1) -> bytes:
     """Splice moves, and the rule if that differs, into a game. sgfmill would rewrite the whole file."""
     charset = _charset(data)
     text = data.decode(charset, "surrogateescape").encode("ascii", "replace").replace(*_FIFTH_MOVES)
