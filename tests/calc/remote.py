@@ -136,7 +136,7 @@ class Remote:
 
     def button_point(self, caption):
         for shape in self.view.ActiveSheet.DrawPage:
-            if getattr(getattr(shape, "Control", None), "Label", None) == caption:
+            if caption in (shape.Name, getattr(getattr(shape, "Control", None), "Label", None)):
                 return self.middle_of(shape)
         raise LookupError(f"no button is captioned {caption}")
 

@@ -1,39 +1,161 @@
-"""How a game's board looks. Its cells hold plain X and O, and conditional formats do the rest."""
+"""How a board and its heat map look. A board's cells hold plain X and O, and conditional formats draw them."""
 
-from xl_ttt.builder import styles
+from functools import partial
+from typing import NamedTuple
+
+from xl_ttt.builder import parts, styles
 from xl_ttt.builder.page import Page
-from xl_ttt.builder.styles import Style
-from xl_ttt.cells.areas import Area
+from xl_ttt.builder.styles import CENTRED, NOTE, WRAPPED, Style
+from xl_ttt.cells.areas import Area, around
+from xl_ttt.game.settings import RULE, WIN_LENGTH
+from xl_ttt.pictures.labels import BRIEF_KEY, column_names, is_wordy
+from xl_ttt.rules import RULES, Shape
 from xl_ttt.sheet import names
-from xl_ttt.sheet.marks import COUNTERS
+
+
+class Look(NamedTuple):
+    sides: dict[str, str]
+    """What the sheet calls X and O."""
+    colours: dict[str, str]
+    square: Style
+    last: str
+    line: str
+    """The fills of the last move and of a winning line."""
+    has_discs: bool = True
+    has_column_figures: bool = False
+    target: str = "square"
+
+    def name_with_mark(self, mark: str) -> str:
+        return f"{self.sides[mark]} ({mark})" if self.has_discs else mark
+
+
+_LETTERS = Look(
+    {"X": "X", "O": "O"},
+    styles.MARK_COLOURS,
+    {"bg_color": "#FFFFFF", "border": 5, "border_color": "#475569", "bold": True},
+    last="#FDF3D0",
+    line="#B7E8C6",
+    has_discs=False,
+)
+_STONES = Look(
+    {"X": "black", "O": "white"},
+    {"X": "#111827", "O": "#FFFFFF"},
+    {"bg_color": "#D9B06B", "border": 1, "border_color": "#A67F3D"},
+    last="#B07A2A",
+    line="#3FA564",
+)
+_COUNTERS = Look(
+    {"X": "red", "O": "yellow"},
+    {"X": "#D92626", "O": "#F5B800"},
+    {"bg_color": "#FFFFFF", "border": 5, "border_color": styles.FRAME},
+    last="#DCE3EE",
+    line="#8FDCA8",
+    has_column_figures=True,
+    target="column",
+)
 
 # By the flag that the game writes for a square.
-_EMPTY_SQUARES = {"hint": styles.HINT, "mistake": "#F4A9A3", "forbidden": "#9AA3B0"}
-_MARKS: dict[str, Style] = {
-    "line": {"bg_color": styles.GOOD, "font_strikeout": True},
-    "last": {"bg_color": styles.MIDDLING, "underline": 1},
+_EMPTY_SQUARES = {"hint": "#7FAAF5", "mistake": "#F08A82", "forbidden": "#8A94A3"}
+_RULES = {
+    "freestyle": "# or more in a row wins: across, down or on a diagonal.",
+    "standard": "Exactly # in a row wins, and a longer line does not.",
+    "renju": "X needs exactly #, and may not play the squares that turn grey.",
+    "gravity": "A counter falls down its column, and # or more in a row wins.",
 }
-_COUNTERS: dict[str, Style] = {"line": {"bg_color": "#A7E3B8"}, "last": {"bg_color": "#E3E6EB"}}
-_COUNTER_COLOURS = {"X": "#C81E1E", "O": "#E8A800"}
+# No format can make a blank cell show anything, so each square's number floats over its corner.
+_SQUARE_NUMBER = {
+    "width": 28, "height": 26, "x_offset": 2, "y_offset": 2, "fill": {"none": True}, "line": {"none": True},
+    "font": {"name": "Calibri", "size": 10, "color": styles.MUTED},
+}  # fmt: skip
 
 
-def add_game_board(page: Page, board: Area, pixels: int, highlights: Area, *, counters: bool = False) -> None:
+def look_of(shape: Shape) -> Look:
+    return _COUNTERS if shape.has_gravity else _LETTERS if is_wordy(shape) else _STONES
+
+
+def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
     """`highlights` is a hidden range of the same shape, in which the game flags squares."""
-    page.name(names.GRID, board, styles.slot(pixels) if counters else styles.square(pixels))
-    page.name(names.HIGHLIGHTS, highlights)
+    look, pixels = look_of(shape), page.height(board.cell(0, 0))
+    disc: Style = {"font_name": "Segoe UI Symbol", "font_size": round(pixels * 0.75), "valign": "bottom"}
+    font = disc if look.has_discs else {"font_size": round(pixels * 0.55)}
+    page.name(names.GRID, board, CENTRED | look.square | font | {"shrink": True})
     cell, flag = board.cell(0, 0).address, highlights.cell(0, 0).address
     for kind, fill in _EMPTY_SQUARES.items():
         page.highlight(board, f'AND({flag}="{kind}",{cell}="")', {"bg_color": fill})
-
     # Calc applies only the first rule that holds, so each rule carries all that its squares need.
-    for mark, colour in (_COUNTER_COLOURS if counters else styles.MARK_COLOURS).items():
-        drawn = COUNTERS[mark] if counters else mark
-        # The comparison ignores case, so a typed o is drawn as O. A mark with a number is left as it is.
-        spellings: dict[str, Style] = {
-            f'{cell}="{mark}"': {"num_format": f';;;"{drawn}"', "font_color": colour},
-            f'LEFT({cell},1)="{drawn}"': {"font_color": colour},
-        }
-        for is_mark, look in spellings.items():
-            for kind, flagged in (_COUNTERS if counters else _MARKS).items():
-                page.highlight(board, f'AND({flag}="{kind}",{is_mark})', look | flagged)
-            page.highlight(board, is_mark, look)
+    for mark, colour in look.colours.items():
+        drawn: Style = {"num_format": f';;;"{"●" if look.has_discs else mark}"', "font_color": colour}
+        for kind, fill in (("line", look.line), ("last", look.last)):
+            page.highlight(board, f'AND({flag}="{kind}",{cell}="{mark}")', drawn | {"bg_color": fill})
+        page.highlight(board, f'{cell}="{mark}"', drawn | {"bg_color": look.square["bg_color"]})
+
+    if shape.label(1).isdecimal():
+        for square, place in enumerate(board.cells(), 1):
+            options = _SQUARE_NUMBER | {"description": f"Square {square}"}
+            page.worksheet.insert_textbox(place.address, str(square), options)
+    else:
+        _add_labels(page, board, shape)
+    if look.has_column_figures:
+        frame = around([board.cell(-1, -1), board.cell(board.rows - 1, board.columns)])
+        for place in set(frame.cells()) - set(board.cells()):
+            page.style(place, {"bg_color": styles.FRAME, "font_color": "#FFFFFF", "font_size": 12})
+        page.name(names.COLUMN_NUMBERS, board._replace(row=board.row - 1, rows=1))
+        figures = board._replace(row=board.last_row + 1, rows=1)
+        parts.colour_heat_map(page, page.name(names.COLUMN_FIGURES, figures, _TILE))
+
+
+_TILE = styles.HEAT | {"bg_color": "#FFFFFF"}
+
+
+def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
+    """It is white until there are figures, or the moves' numbers, to show."""
+    look, cell = look_of(shape), area.cell(0, 0).address
+    size: Style = {"font_size": 12} if is_wordy(shape) else {"text_wrap": False, "shrink": True}
+    page.name(names.HEAT_MAP, area, _TILE | size)
+    for mark, colour in look.colours.items():
+        is_mark = f'OR({cell}="{mark}",AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}"))'
+        ink = "#FFFFFF" if mark == "X" else styles.INK
+        tile: Style = {"bg_color": "#CBD2DC" if colour == "#FFFFFF" else colour, "font_color": ink}
+        letter: Style = {"bg_color": styles.PANEL, "font_color": colour}
+        page.highlight(area, is_mark, (tile if look.has_discs else letter) | styles.BOLD)
+    parts.colour_heat_map(page, area)
+
+    title, caption = area.cell(-2, 0), f"{names.FIGURES_FOR}&CHAR(10)"
+    first_line = f"LEFT({caption},FIND(CHAR(10),{caption})-1)"
+    page.formula(title, f'=IF(COUNTA({names.HEAT_MAP})=0,"",{first_line})', str, {"font_size": 11})
+    is_blank = f"LEN(TRIM(${title.address[:-1]}$1))=0"
+    page.highlight(area, f"NOT({is_blank})", {"bg_color": styles.PANEL})
+    if not shape.label(1).isdecimal():
+        _add_labels(page, area, shape)
+        key = page.put(area.cell(area.rows, 0), None if is_wordy(shape) else BRIEF_KEY, NOTE)
+        for place in (area._replace(row=2, rows=1), area._replace(column=area.column - 1, columns=1), key):
+            page.highlight(place, is_blank, {"font_color": "#FFFFFF"})
+
+
+def _add_labels(page: Page, area: Area, shape: Shape) -> None:
+    """They follow the rule: under gravity a move is only a column, and goes by its number."""
+    falls, style = f'{RULE.name}="gravity"', styles.LABEL | CENTRED
+    for across, (letter, shown) in enumerate(zip(shape.column_labels, column_names(shape), strict=True)):
+        page.formula(
+            area.cell(-1, across), f'=IF({falls},{across + 1},"{letter}")', partial(str, shown), style
+        )
+    for down, row in enumerate(shape.row_labels):
+        shown = "" if shape.has_gravity else row
+        page.formula(area.cell(down, -1), f'=IF({falls},"",{row})', partial(str, shown), style)
+
+
+def add_rule(page: Page, place: Area, shape: Shape) -> None:
+    """A sentence that follows GameRule and WinLength."""
+
+    def worded(rule: str) -> str:
+        usual = min(shape.rows, shape.columns, RULES[rule].usual_win_length)
+        length = f'IF({WIN_LENGTH.name}="",{usual},{WIN_LENGTH.name})'
+        return f'"{texts[rule]}"'.replace("#", f'"&{length}&"')
+
+    texts = {rule: text.replace("X", look_of(shape).sides["X"].capitalize()) for rule, text in _RULES.items()}
+    plain, *others = RULES
+    formula = worded(plain)
+    for rule in others:
+        formula = f'IF({RULE.name}="{rule}",{worded(rule)},{formula})'
+    cell = page.put(place, None, NOTE | WRAPPED)
+    page.formula(cell, f"={formula}", lambda: texts[shape.rule].replace("#", str(shape.win_length)))

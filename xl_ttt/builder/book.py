@@ -14,13 +14,15 @@ from zipfile import ZipFile
 from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 
+from xl_ttt.sheet.actions import ACTIONS
+
 _CREATED = datetime(2026, 1, 1, tzinfo=UTC)  # fixed, so that the same sources give the same file
 
 
 class Book(Workbook):  # type: ignore[misc]
     def __init__(self, file: BytesIO) -> None:
         self._draft, self._file = BytesIO(), file
-        super().__init__(self._draft, {"in_memory": True})
+        super().__init__(self._draft, {"in_memory": True, "default_format_properties": {"font_size": 10}})
         self.set_properties({"title": "xl_ttt", "created": _CREATED})
         self.set_size(2000, 1100)
 
@@ -31,7 +33,23 @@ class Book(Workbook):  # type: ignore[misc]
                 data = draft.read(member)
                 if member.filename == "xl/styles.xml":
                     data = _completed(data.decode(), iter(self.dxf_formats)).encode()
+                elif member.filename.startswith("xl/drawings/drawing"):
+                    data = _with_buttons(data.decode(), has_macros=bool(self.vba_project)).encode()
                 final.writestr(member, data)
+
+
+def _with_buttons(drawing: str, *, has_macros: bool) -> str:
+    """XlsxWriter can give a shape neither a name, a macro nor round corners."""
+    rounded = '<a:prstGeom prst="roundRect"><a:avLst><a:gd name="adj" fmla="val 12000"/></a:avLst>'
+    for action in ACTIONS.values():
+        macro = f"[0]!{action.macro}" if has_macros else ""
+        drawing = re.sub(
+            rf'macro=""( textlink=""><xdr:nvSpPr><xdr:cNvPr id="\d+") name="[^"]*"( descr="{action.caption}".*?)'
+            '<a:prstGeom prst="rect"><a:avLst/>',
+            rf'macro="{macro}"\1 name="{action.caption}"\2{rounded}',
+            drawing,
+        )
+    return drawing
 
 
 def _completed(styles: str, conditional: Iterator[Format]) -> str:

@@ -1,113 +1,235 @@
-"""The Game sheet for 3x3. It fits a 1366x768 screen and keeps the original's K6 and K8:K16."""
+"""The sheet of a game, for any board: the board on the left, and beside it a panel.
 
-from xl_ttt.builder import boards, parts, styles
+A laptop's screen shows those two. The other settings, the details and the log are below them, and the heat
+map is further right. On 3x3 this puts Grid at B3:D5, and the original's results at K6 and K8:K16.
+"""
+
+from itertools import accumulate
+from math import ceil
+
+from xl_ttt.builder import boards, charts, parts, styles
 from xl_ttt.builder.page import Box, Page
-from xl_ttt.builder.rate_chart import add_rate_chart
-from xl_ttt.builder.styles import CENTRED, COLUMN_HEAD, LEFT, NOTE, ROW, WRAPPED
+from xl_ttt.builder.styles import CENTRED, COLUMN_HEAD, HEADING, LEFT, NOTE, RIGHT, ROW, WRAPPED
+from xl_ttt.cells.areas import Area, Plain
 from xl_ttt.cells.values import OneOf
-from xl_ttt.game.settings import Setting
-from xl_ttt.rules import TIC_TAC_TOE, Shape
+from xl_ttt.game.computer import Computer
+from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting
+from xl_ttt.rules import Shape
 from xl_ttt.sheet import names
+from xl_ttt.sheet.actions import ACTIONS, GAME
 from xl_ttt.sheet.functions import answer
+from xl_ttt.sheet.reviewing import MISTAKES_SIZE
 from xl_ttt.sheet.scope import Scope
 
-_SQUARE = 70
-# Columns A to U. Calc draws them a tenth wider than Excel does, and they must fit there too.
-_WIDTHS = [12, *[_SQUARE] * 3, 16, 68, 68, 68, 16, 52, *[_SQUARE] * 3, 58, 58, 58, 16, 48, 52, 52, 68]
-_HEIGHTS = [40, 26, *[_SQUARE] * 3, 30, 20, *[18] * 9, 22]
+# In pixels. Under its ribbon, Excel leaves about 1,340 by 510 of a 1366x768 screen.
+_SCREEN_WIDTH, _BOARD_HEIGHT, _WIDEST_BOARD = 1350, 420, 520
+_MARGIN, _LABEL, _LINE, _FIELD = 48, 22, 22, 104
+# The hidden columns hold a best move's number, row and column, which a player has no use for.
+_PANEL = [_FIELD, 0, 0, 0, *[_FIELD] * 6]
+_BEST_MOVES = 9
 
+_BESIDE_THE_BOARD = (SETTINGS["level"], SETTINGS["simulations"])
+_SHOW_BEST = Setting(names.SHOW_BEST, OneOf(("Yes", "No")), "")
 _NOTES = (
-    "Win rate: the mean score of the simulated games that began on that square (1 for a win, ½ for a draw).",
-    "Verdict: what is proven if both sides play their best. A win rate also averages over bad replies.",
+    "Win rate: the score that the search expects from a move, with 1 for a win and ½ for a draw.",
+    "Verdict: what is proven if both sides play their best.",
 )
-_SHOW_BEST = Setting(names.SHOW_BEST, OneOf(("Yes", "No")), "No hides the best move, above")
-# No format can make a blank cell show anything, so each square's number floats over its corner.
-_SQUARE_NUMBER = {
-    "width": 24,
-    "height": 22,
-    "x_offset": 1,
-    "y_offset": 1,
-    "font": {"name": "Calibri", "size": 8, "color": styles.MUTED},
-    "fill": {"none": True},
-    "line": {"none": True},
-}
 
 
 def lay_out(page: Page, shape: Shape) -> None:
-    page.size(_WIDTHS, _HEIGHTS)
-    page.put("B1", "Tic-tac-toe", styles.TITLE)
-    page.name_cell(names.STATUS, "F1:U1", styles.STATUS)
-    page.notice("B2:H2")
-    _board_and_buttons(page)
-    _live_formula(page)
-    _settings(page, shape)
-    _heat_map(page)
-    _table(page)
-    _score_and_log(page)
+    look, is_numbered = boards.look_of(shape), shape.label(1).isdecimal()
+    pixels = min(_BOARD_HEIGHT // shape.rows, _WIDEST_BOARD // shape.columns)
+    margin = [_MARGIN] if is_numbered else [_MARGIN - _LABEL, _LABEL]
+    across, down = _padded([pixels] * shape.columns), _padded([pixels] * shape.rows)
+    widths = [*margin, *across, _LABEL, _LABEL, *_PANEL]
+    widths += [max(_LABEL, _SCREEN_WIDTH - sum(widths)), _LABEL]
+    heights = [38, 26, *down, *[34] * look.has_column_figures, 32]
+    page.size([*widths, *[pixels] * shape.columns], [*heights, 34, *[_LINE] * (shape.size + 20)])
+    page.hide_headings(has_margin=not is_numbered)
+
+    board = Area(page.title, 3, len(margin) + 1, shape.rows, shape.columns)
+    panel = Area(page.title, 3, board.column + len(across) + 2, len(down), len(_PANEL))
+    heat_map = board._replace(column=len(widths) + 1)
+    under_board = Area(page.title, len(heights), board.column, 1, len(across))
+    under_panel = panel._replace(row=under_board.row, rows=1)
+
+    highlights = _add_hidden_columns(page, heat_map.last_column + 2, board, look, is_numbered)
+    page.put(board.cell(-2, 0), "Tic-tac-toe" if is_numbered else _title(shape), styles.TITLE)
+    boards.add_board(page, board, highlights, shape)
+    boards.add_heat_map(page, heat_map, board, shape)
+    if is_numbered:
+        _add_live_formula(page, under_board)
+    else:
+        boards.add_rule(page, under_board, shape)
+    _add_header(page, panel, look)
+    _add_details(page, under_panel, shape, is_numbered)
+    _add_settings(page, under_board, panel, shape)
+    _add_panel(page, panel, look)
+    _add_log(page, under_panel.cell(_BEST_MOVES + 6, 0), shape, look)
 
 
-def _board_and_buttons(page: Page) -> None:
-    board = page.area("B3:D5")
-    highlights = parts.add_hidden_columns(page, len(_WIDTHS) + 2, board)
-    boards.add_game_board(page, board, _SQUARE, highlights)
-    add_rate_chart(page, "N3", width=180, height=204)
-    page.button("F3", "make_move", Box(left=0, top=0, width=204, height=72))
-    for down, pair in enumerate((("undo", "hint"), ("back", "forward"), ("new_game", "mistake"))):
-        for across, action in enumerate(pair):
-            page.button("F3", action, Box(left=105 * across, top=78 + 46 * down, width=99, height=40))
-    for square, cell in enumerate(board.cells(), 1):
-        page.worksheet.insert_textbox(
-            cell.address, str(square), _SQUARE_NUMBER | {"description": f"Square {square}"}
+def _padded(sizes: list[int]) -> list[int]:
+    """With more rows or columns after a short or narrow board, so that what is beside or below it fits."""
+    return [*sizes, *[_LINE] * ((_BOARD_HEIGHT - sum(sizes)) // _LINE)]
+
+
+def _title(shape: Shape) -> str:
+    words = {3: "Three", 4: "Four", 5: "Five", 6: "Six"}
+    return f"{words.get(shape.win_length, shape.win_length)} in a row"
+
+
+def _fields(row: Area, first: int, last: int | None = None) -> Area:
+    """Some of the panel's seven columns that are on view, counting from 0."""
+    shown = [column for column, width in enumerate(_PANEL, row.column) if width]
+    return row._replace(column=shown[first], columns=shown[last or first] - shown[first] + 1)
+
+
+def _add_header(page: Page, panel: Area, look: boards.Look) -> None:
+    """The two rows above the panel: how to play, and the score."""
+    row, side = panel._replace(row=2, rows=1), SETTINGS["side"].name
+    x, o = (look.name_with_mark(mark) for mark in "XO")
+    yours = (
+        f'"&IF({side}="Both","The computer plays both sides. ","You are "&IF({side}="O","{x}","{o}")&". ")&"'
+    )
+    page.notice(row._replace(row=1), yours + page.how_to_play.format(look.target))
+
+    score = page.name(names.SCORE, _fields(row, 4, 6), HEADING | CENTRED | {"font_size": 12})
+    page.host.fill(score, [[0, 0, 0]])
+    for cell, label in zip(score.cells(), (*look.sides.values(), "Draws"), strict=True):
+        page.style(cell, {"num_format": f'"{label.capitalize()}  "0'})
+    for cell, computer, human in zip(score.cells(), "XO", "OX", strict=False):
+        page.highlight(cell, f'{names.SCORED_FOR}="{computer}"', {"num_format": '"Computer  "0'})
+        page.highlight(cell, f'{names.SCORED_FOR}="{human}"', {"num_format": '"You  "0'})
+
+
+def _add_panel(page: Page, panel: Area, look: boards.Look) -> None:
+    """It shares the board's rows, whatever their height, so it is three bands of merged cells."""
+    edges = list(accumulate(page.height(row) for row in panel._replace(columns=1).cells()))
+    first, second = (sum(edge < pixels for edge in edges) + 1 for pixels in (130, 270))
+    top = panel._replace(rows=first)
+    middle = panel._replace(row=top.last_row + 1, rows=second - first)
+    bottom = panel._replace(row=middle.last_row + 1, rows=panel.rows - second)
+    lower = middle._replace(rows=panel.rows - first)
+
+    page.name_cell(names.STATUS, top, styles.GAME_STATUS)
+    _add_buttons(page, top)
+    caption = WRAPPED | LEFT | {"valign": "top"}
+    page.name_cell(names.FIGURES_FOR, _fields(middle, 0, 3), caption | {"font_size": 11})
+    page.name_cell(names.LINE, _fields(bottom, 0, 3), caption | {"valign": "bottom"})
+    charts.add_win_rates(page, middle.cell(0, 0), Box(0, 40, 4 * _FIELD - 16, page.height(lower) - 72))
+    review = page.name_cell(
+        names.REVIEW, _fields(lower, 4, 6), caption | NOTE | {"font_size": 10, "indent": 1}
+    )
+    box = Box(4, page.height(lower) - 134, 3 * _FIELD - 8, 130)
+    charts.add_review(page, review, box, look.sides["X"].capitalize())
+
+
+def _add_buttons(page: Page, band: Area) -> None:
+    """At the foot of the band: the first as a large one, and the others in two rows beside it."""
+    actions = sorted((action.number, key) for key, action in ACTIONS.items() if action.panel == GAME)
+    main, *lesser = (key for _, key in actions)
+    gap, height, across = 6, 30, ceil(len(lesser) / 2)
+    top, width = page.height(band) - 2 * height - gap - 14, 5 * _FIELD // across
+    page.button(band.cell(0, 0), main, Box(0, top, 2 * _FIELD, 2 * height + gap), is_main=True)
+    for index, key in enumerate(lesser):
+        row, column = divmod(index, across)
+        box = Box(2 * _FIELD + column * width + gap, top + row * (height + gap), width - gap, height)
+        page.button(band.cell(0, 0), key, box)
+
+
+def _add_settings(page: Page, under_board: Area, panel: Area, shape: Shape) -> None:
+    usual = min(shape.rows, shape.columns, shape.usual_win_length)
+    win_length = WIN_LENGTH._replace(meaning=f"{WIN_LENGTH.meaning}; blank is {usual}")
+    values: dict[Setting, Plain] = {each: getattr(Computer(), field) for field, each in SETTINGS.items()}
+    values |= {win_length: None if shape.win_length == usual else shape.win_length, RULE: shape.rule}
+
+    row = panel._replace(row=2, rows=1)
+    for index, setting in enumerate(_BESIDE_THE_BOARD):
+        page.put(_fields(row, 2 * index), setting.name, styles.LABEL | RIGHT | {"indent": 1})
+        parts.add_setting(page, _fields(row, 2 * index + 1), setting, values.pop(setting))
+
+    head = under_board._replace(row=under_board.row + 1)
+    page.put(head, "More settings", COLUMN_HEAD | LEFT | {"valign": "bottom"})
+    columns = ceil(88 / page.width(head.cell(0, head.columns - 1)))
+    for down, (setting, value) in enumerate(values.items(), 1):
+        meaning = setting.meaning[0].lower() + setting.meaning[1:]
+        page.put(head.cell(down, 0), f"{setting.name}: {meaning}")
+        parts.add_setting(
+            page, head.cell(down, head.columns - columns)._replace(columns=columns), setting, value
         )
 
 
-def _live_formula(page: Page) -> None:
+def _add_live_formula(page: Page, row: Area) -> None:
+    """Only 3x3 has one, since on a larger board it would slow each turn."""
+
     def best_move() -> str | float:
         return answer("BESTMOVE", Scope(page.host, page.title))[0][0]
 
-    page.put("B6", "A best move from here")
-    page.formula("D6", "=BESTMOVE(Grid)", best_move, styles.RESULT | {"shrink": True})
-    # With macros off the function is unknown, and #NAME? would look like a fault.
-    page.highlight("D6", 'OR($D$16="No",ISERROR($D$6))', {"font_color": "#FFFFFF", "num_format": ";;;"})
-    page.put("F6:H6", "=BESTMOVE(Grid)", styles.CODE | {"shrink": True})
+    text, result, switch = row.cells()
+    page.put(text, "=BESTMOVE(Grid)", styles.CODE)
+    page.formula(result, "=BESTMOVE(Grid)", best_move, styles.RESULT | {"shrink": True})
+    parts.add_setting(page, switch, _SHOW_BEST, "No")
+    page.style(switch, {"num_format": '"Show its answer: "@', "border": 0, "bg_color": "#FFFFFF"})
+    page.highlight(result, f"ISERROR({result.address})", {"font_color": "#FFFFFF"})  # macros are off
+    page.highlight(result, f'{names.SHOW_BEST}<>"Yes"', {"num_format": '"?";;;', "font_color": styles.MUTED})
 
 
-def _settings(page: Page, shape: Shape) -> None:
-    page.put_across("B7", ["Settings", *[None] * 6], COLUMN_HEAD | LEFT)
-    for row, (setting, value) in enumerate(parts.game_settings(shape).items(), 8):
-        page.put(f"B{row}", setting.name)
-        parts.add_setting(page, f"D{row}", setting, value)
-        page.put(f"F{row}", setting.meaning, NOTE)
-    page.put("B16", "Show a best move")
-    parts.add_setting(page, "D16", _SHOW_BEST, "Yes")
-    page.put("F16", _SHOW_BEST.meaning, NOTE)
+def _add_details(page: Page, row: Area, shape: Shape, is_numbered: bool) -> None:
+    """A row for each square of 3x3, and otherwise for each of the best moves."""
+    chosen = _fields(row, 1)
+    page.name_cell(names.CHOSEN_MOVE, chosen, LEFT | NOTE | styles.BOLD)
+    label = page.put(row.cell(0, 0), "Square played", NOTE)
+    page.highlight(label, f'{chosen.address}=""', {"font_color": "#FFFFFF"})
+    page.put(_fields(row, 2, 6), "↓ More settings, the details and the moves are below.", NOTE | RIGHT)
+
+    heads = ["Move", "Square", "Row", "Column", "Win rate", "Verdict", "Simulations", "Won", "Drawn", "Lost"]
+    page.put_across(row.cell(1, 0), heads, COLUMN_HEAD | {"valign": "bottom"})
+    table = row._replace(row=row.row + 2, rows=_BEST_MOVES)
+    page.style(table, ROW)
+    page.style(_fields(table, 1), styles.PERCENT)
+    page.style(_fields(table, 3), styles.THOUSANDS)
+    page.style(_fields(table, 4, 6), styles.WHOLE_PERCENT)
+    if is_numbered:
+        page.put_down(table, [shape.name_move(square) for square in shape.squares], {})
+        page.name(names.WIN_RATES, _fields(table, 1))
+        page.name(names.MOVE_DETAILS, _fields(table, 2, 6))
+    else:
+        page.name(names.BEST_MOVE_LABELS, _fields(table, 0))
+        page.name(names.BEST_MOVES, table._replace(column=table.column + 1, columns=table.columns - 1))
+    page.put_down(table.cell(table.rows, 0), _NOTES, NOTE)
 
 
-def _heat_map(page: Page) -> None:
-    page.name_cell(names.FIGURES_FOR, "J2:P2", NOTE | styles.BOLD)
-    page.put_down("J3", ["1 to 3", "4 to 6", "7 to 9"], NOTE | CENTRED)
-    parts.colour_heat_map(page, page.name(names.HEAT_MAP, "K3:M5", styles.HEAT))
+def _add_log(page: Page, corner: Area, shape: Shape, look: boards.Look) -> None:
+    head = corner._replace(columns=len(_PANEL))
+    table = head._replace(row=head.row + 1, rows=shape.size)
+    page.put_across(head, ["The moves", None, None, None, "Side", "Square", "By", "Move"], COLUMN_HEAD)
+    page.put_down(table, shape.squares, CENTRED | NOTE)
+    log = page.name(names.MOVE_LOG, _fields(table, 1, 3), CENTRED)
+    page.name(names.MOVE_LABELS, _fields(table, 4), CENTRED)
+    number, side = f"${table.cell(0, 0).address}", f"${log.cell(0, 0).address}"
+    page.highlight(_fields(table, 0), f'{side}=""', {"font_color": "#FFFFFF"})
+    page.highlight(_fields(table, 0), f"{number}={names.SHOWN}", {"bg_color": styles.MIDDLING, "bold": True})
+    for mark, name in look.sides.items():
+        page.highlight(_fields(table, 1), f'{side}="{mark}"', {"num_format": f';;;"{name}"'})
 
 
-def _table(page: Page) -> None:
-    page.put("J6", "Played", CENTRED)
-    page.name_cell(names.CHOSEN_MOVE, "K6", styles.RESULT)
-    page.put_across(
-        "J7", ["Square", "Win rate", "Verdict", "Simulations", "Won", "Drawn", "Lost"], COLUMN_HEAD
-    )
-    page.put_down("J8", TIC_TAC_TOE.squares, ROW | NOTE)
-    page.name(names.WIN_RATES, "K8:K16", ROW | styles.PERCENT)
-    page.name(names.MOVE_DETAILS, "L8:P16", ROW)
-    page.style("M8:M16", styles.THOUSANDS)
-    page.style("N8:P16", styles.WHOLE_PERCENT)
-    page.highlight("J8:P16", 'AND($J8=$K$6,$M8<>"")', {"bg_color": styles.PANEL, "bold": True})
-    page.put_down("J17", _NOTES, NOTE)
-
-
-def _score_and_log(page: Page) -> None:
-    page.put_across("R2", [None, "X wins", "O wins", "Draws"], COLUMN_HEAD)
-    page.put("R3", "Score", CENTRED)
-    page.put_across("S3", [0, 0, 0], CENTRED | {"font_size": 22})
-    page.name(names.SCORE, "S3:U3")
-    page.name_cell(names.REVIEW, "R4:U6", WRAPPED | LEFT | {"valign": "top"})
-    parts.add_move_log(page, "R7", TIC_TAC_TOE)
+def _add_hidden_columns(page: Page, column: int, board: Area, look: boards.Look, is_numbered: bool) -> Area:
+    """Room for what the game notes for itself. Return the range for the highlights."""
+    squares, cell = board.rows * board.columns, (1, 1)
+    sizes = {
+        names.HIGHLIGHTS: (board.rows, board.columns),
+        **dict.fromkeys((names.SCORED_AS, names.SCORED_FOR, names.SHOWN, names.CLEARED), cell),
+        **({names.SECOND_GAME: cell} if page.scope else {}),
+        names.SIDE_NAMES: (1, 2),
+        names.BARS: (_BEST_MOVES, 3),
+        names.MISTAKES: MISTAKES_SIZE,
+        names.RATES_BY_MOVE: (squares, 2),
+        **({} if is_numbered else {names.WIN_RATES: (squares, 1), names.MOVE_DETAILS: (squares, 1)}),
+    }
+    areas, first = {}, column
+    for name, size in sizes.items():
+        areas[name] = page.name(name, Area(page.title, board.row, column, *size))
+        column += size[1]
+    page.host.fill(areas[names.SIDE_NAMES], [list(look.sides.values())])
+    page.worksheet.set_column(first - 1, column - 2, None, None, {"hidden": True})
+    return areas[names.HIGHLIGHTS]

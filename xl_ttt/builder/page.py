@@ -23,9 +23,11 @@ Place = str | Area
 """An address such as "B3:D5", or the same as an Area."""
 Evaluate = Callable[[], Value | list[list[str | float]]]
 
-MACROS_OFF = "Macros are off. In Excel, choose Enable Editing or Content. In Calc, see Help."
+MACROS_OFF = (
+    "Macros are off. In Excel, choose Enable Editing, then Enable Content. "
+    "Or close this file and type:  xl-ttt play  and its name."
+)
 
-_USUAL_HEIGHT = 20
 _FONT = ("font_name", "font_size", "font_color")  # book.py says why a conditional format repeats these
 
 
@@ -45,7 +47,7 @@ class Page:
     # Without macros MACROSON is an unknown function. NOW makes Excel try it on every opening.
     _is_off = "ISERROR(MACROSON(NOW()))"
     _how_to_start = MACROS_OFF
-    _how_to_play = "Double-click a square to play it, or type a mark and press Make Move."
+    how_to_play = "Double-click a {} to play it, or type your mark and press Make Move."
 
     def __init__(
         self, workbook: Workbook, host: Snapshot, title: str, code_name: str, *, local: bool = False
@@ -60,6 +62,7 @@ class Page:
         self.worksheet.hide_gridlines(2)
         self.worksheet.set_landscape()
         self.worksheet.fit_to_pages(1, 0)
+        self._widths: list[int] = []
         self._heights: list[int] = []
         self._styles: dict[Area, Style] = {}
         self._merged: list[Area] = []
@@ -76,16 +79,21 @@ class Page:
 
     def size(self, widths: Sequence[int], heights: Sequence[int]) -> None:
         """Set the first columns and rows, in pixels. A column with no width is hidden."""
-        self._heights = list(heights)
+        self._widths, self._heights = list(widths), list(heights)
         for column, width in enumerate(widths):
             self.worksheet.set_column_pixels(column, column, width or 64, None, {"hidden": not width})
         for row, height in enumerate(heights):
             self.worksheet.set_row_pixels(row, height)
 
-    def height(self, place: Place) -> int:
-        area = self.area(place)
-        sized = self._heights[area.row - 1 : area.last_row]
-        return sum(sized) + _USUAL_HEIGHT * (area.rows - len(sized))
+    def hide_headings(self, *, has_margin: bool) -> None:
+        """`has_margin` says whether the sheet has one even without column A."""
+        self.worksheet.hide_row_col_headers()
+
+    def width(self, area: Area) -> int:
+        return sum(self._widths[area.column - 1 : area.last_column])
+
+    def height(self, area: Area) -> int:
+        return sum(self._heights[area.row - 1 : area.last_row])
 
     def style(self, place: Place, style: Style) -> None:
         for cell in self.area(place).cells():
@@ -143,15 +151,28 @@ class Page:
     def validate(self, place: Place, rule: dict[str, object]) -> None:
         self.worksheet.data_validation(self.area(place).address, rule)
 
-    def button(self, place: Place, action: str, box: Box) -> None:
-        caption, macro, *_ = ACTIONS[action]
-        options = {"caption": caption, "description": caption, "macro": macro, **box.options()}
-        self.worksheet.insert_button(self.area(place).address, options)
+    def button(self, place: Place, action: str, box: Box, *, is_main: bool = False) -> None:
+        """A flat shape. `Book` knows it by its description, and gives it its name and its macro."""
+        caption = ACTIONS[action].caption
+        font = {"name": "Calibri", "size": 11, "bold": True, "color": styles.INK}
+        look = {
+            "align": {"vertical": "middle", "horizontal": "center", "text": "center"},
+            "font": font | ({"size": 16 if box.height > 50 else 11, "color": "#FFFFFF"} if is_main else {}),
+            "fill": {"color": styles.BLUE if is_main else "#E8ECF2"},
+            "line": {"none": True},
+            "description": caption,
+        }
+        self.worksheet.insert_textbox(
+            self.area(place).address, caption, look | box.options() | self._link(action)
+        )
 
-    def notice(self, place: Place, text: str | None = None) -> None:
-        """Say how to get the buttons working, and once they do, `text` or how to play."""
+    def _link(self, action: str) -> dict[str, str]:
+        return {}
+
+    def notice(self, place: Place, text: str) -> None:
+        """Say how to get the buttons working, and once they do, `text`."""
         cell = self.put(place, None, styles.NOTE | styles.WRAPPED)
-        formula = f'=IF({self._is_off},"{self._how_to_start}","{text or self._how_to_play}")'
+        formula = f'=IF({self._is_off},"{self._how_to_start}","{text}")'
         self._formulas[cell] = (formula, lambda: self._how_to_start)
         fixed = format_reference(cell).rpartition("!")[2]
         warning: Style = {"bg_color": "#FDE68A", "font_color": styles.INK, "bold": True}

@@ -31,6 +31,7 @@ NOTE: Style = {"font_size": 9, "font_color": MUTED}
 LABEL: Style = {"font_color": MUTED, "bold": True}
 CODE: Style = {"font_name": "Courier New", "font_size": 9, "quote_prefix": True}
 STATUS: Style = {"font_size": 12, "bg_color": PANEL, "align": "left", "indent": 1, "text_wrap": True}
+GAME_STATUS: Style = {"font_size": 15, "bold": True, "align": "left", "valign": "top", "text_wrap": True}
 COLUMN_HEAD: Style = NOTE | BOLD | CENTRED | {"bottom": 1, "bottom_color": MUTED}
 ROW: Style = CENTRED | {"bottom": 1, "bottom_color": RULE}
 INPUT: Style = CENTRED | {"font_color": BLUE, "border": 1, "border_color": RULE, "bg_color": "#FAFCFF"}
@@ -48,9 +49,3 @@ def square(pixels: int) -> Style:
         "shrink": True,
     }
     return CENTRED | BOLD | look
-
-
-def slot(pixels: int) -> Style:
-    """A place in the blue frame of Four in a row, with a counter that fills it."""
-    frame: Style = {"border": 5, "border_color": FRAME, "shrink": True, "valign": "bottom"}
-    return CENTRED | frame | {"font_name": "Segoe UI Symbol", "font_size": round(pixels * 0.75)}

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from xlsxwriter import Workbook
 
-from xl_ttt.builder import game_sheet, help_sheet, large_sheet
+from xl_ttt.builder import game_sheet, help_sheet
 from xl_ttt.builder.book import Book
 from xl_ttt.builder.config import config_rows
 from xl_ttt.builder.lab import sheet as lab_sheet
@@ -86,8 +86,7 @@ def lay_out_games(
     for number, (title, (each, _)) in enumerate(_games(shape, None, others).items(), 1):
         code_name = _CODE_NAMES.get(title, f"Game{number}Sheet")
         pages.append(new_page(title, code_name, local=title != MAIN_SHEET))
-        is_small = tuple(each) == tuple(TIC_TAC_TOE) and not each.has_gravity
-        (game_sheet if is_small else large_sheet).lay_out(pages[-1], each)
+        game_sheet.lay_out(pages[-1], each)
     if shape == TIC_TAC_TOE:
         lab, data = new_page("Lab", "LabSheet"), new_page("Lab data", "LabDataSheet")
         lab_sheet.lay_out(lab, data)

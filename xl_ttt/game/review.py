@@ -71,8 +71,9 @@ def _mistake(moment: Moment, *, decides: bool) -> Mistake:
     elif after.result == 1:
         harm = f"let {opponent(player)} force a win"
     else:
-        left = f"{1 - after.score:.0%}" if after.score < 0.99 else "almost nothing"
-        harm = f"cut {player}'s chances from about {moment.score:.0%} to {left}"
+        was, now = moment.score_for("X"), after.score_for("X")  # the chart's view, whoever erred
+        left = "almost nothing" if now <= 0.01 else "almost certain" if now >= 0.99 else f"{now:.0%}"
+        harm = f"{'cut' if player == 'X' else 'raised'} X's chances from about {was:.0%} to {left}"
     taken, better = map(position.shape.name_move, (moment.played, best.square))
     if _missed_a_block(moment):
         better = f"a block at {better}"

@@ -29,7 +29,11 @@ class Action(NamedTuple):
     caption: str
     macro: str
     run: Callable[[Batch, Press], Outcome]
+    number: int
+    """Its place among its panel's buttons. Saved Lite workbooks know a button by it, so it never changes."""
     panel: Panel = GAME
+    repeats: bool = False
+    """Whether a quick second click counts. Otherwise it is taken for half of a double click."""
 
 
 def _run_lab(batch: Batch, press: Press) -> Outcome:
@@ -44,19 +48,19 @@ def _unknown(batch: Batch, press: Press) -> Outcome:
 
 # The VBA in saved workbooks sends these keys, so none may ever be renamed.
 ACTIONS = {
-    "make_move": Action("Make Move", "MakeMove", buttons.move),
-    "undo": Action("Undo", "UndoMove", buttons.undo),
-    "hint": Action("Hint", "ShowHint", buttons.hint),
-    "new_game": Action("New Game", "NewGame", buttons.new_game),
-    "back": Action("Back", "StepBack", stepping.back),
-    "forward": Action("Forward", "StepForward", stepping.forward),
-    "mistake": Action("Next Mistake", "NextMistake", stepping.next_mistake),
-    "run_lab": Action("Run Lab", "RunLab", _run_lab, LAB),
+    "make_move": Action("Make Move", "MakeMove", buttons.move, 0),
+    "undo": Action("Undo", "UndoMove", buttons.undo, 1),
+    "hint": Action("Hint", "ShowHint", buttons.hint, 2),
+    "new_game": Action("New Game", "NewGame", buttons.new_game, 3),
+    "back": Action("Back", "StepBack", stepping.back, 4, repeats=True),
+    "forward": Action("Forward", "StepForward", stepping.forward, 5, repeats=True),
+    "mistake": Action("Next Mistake", "NextMistake", stepping.next_mistake, 6),
+    "run_lab": Action("Run Lab", "RunLab", _run_lab, 0, LAB),
 }
 
 
 def action_for(press: Press) -> Action:
-    return ACTIONS.get(press.action, Action("", "", _unknown))
+    return ACTIONS.get(press.action, Action("", "", _unknown, 0))
 
 
 def scope_for(press: Press, host: Host) -> Scope:
@@ -91,7 +95,9 @@ def _finished(outcome: Outcome, batch: Batch, press: Press) -> Outcome:
     claim = ownership.left_alone(scope, panel.status)
     notes = list(dict.fromkeys(filter(None, [*batch.notes, press.note, claim])))
     status = sentence(outcome.status.removesuffix("."), *notes) if notes else outcome.status
-    is_shown = not claim and batch.put_cell(panel.status, status)
+    # A refusal is about what the cells hold, which is X and O.
+    put = batch.put_cell if outcome.refused or panel != GAME else batch.put_words
+    is_shown = not claim and put(panel.status, status)
     batch.check_locks()
     record = None
     if panel == GAME and batch.writes and not ownership.is_from_earlier_add(scope):

@@ -1,5 +1,6 @@
 """The writes that an action collects, and the cells that it must leave alone."""
 
+import re
 from collections.abc import Sequence
 
 from xl_ttt.cells.areas import Area, Plain, Write
@@ -40,6 +41,18 @@ class Batch:
 
     def put_cell(self, name: str, value: Plain) -> bool:
         return self.put(name, [[value]], (1, 1))
+
+    def put_words(self, name: str, text: str) -> bool:
+        """Put text in a cell, calling X and O what this sheet calls them, such as red and yellow."""
+        area = self.scope.usable_area(names.SIDE_NAMES)
+        cells = self.scope.cells(area.clipped(1, 2)) if area else []
+        sides = {mark: cell.value for mark, cell in zip("XO", cells, strict=False)}
+
+        def side(found: re.Match[str]) -> str:
+            word = str(sides.get(found[0]) or found[0])
+            return word.capitalize() if text[: found.start()][-2:] in ("", ". ") else word
+
+        return self.put_cell(name, re.sub(r"\b[XO]\b", side, text))
 
     def write(self, area: Area, rows: Rows) -> None:
         """Add a write, unless the cells hold those values already: in Excel each one is a slow call."""

@@ -7,26 +7,22 @@ from xl_ttt.game.log import Game
 from xl_ttt.rules import EMPTY, Position, Refusal
 from xl_ttt.sheet import figures, memory, names
 from xl_ttt.sheet.batch import Batch, Rows
-from xl_ttt.sheet.marks import COUNTERS, as_mark, is_numbered, numbered
+from xl_ttt.sheet.marks import as_mark, is_numbered
 
 
 def place_marks(batch: Batch, board: Area, before: Game, after: Game) -> None:
     """Bring the board, the log and the score up to date."""
     draw(batch, board, after)
     memory.remember(batch, before, after)
+    figures.write_columns(batch, None)
 
 
-def draw(
-    batch: Batch, board: Area, game: Game, flags: Mapping[int, str] | None = None, *, numbers: bool = False
-) -> None:
+def draw(batch: Batch, board: Area, game: Game, flags: Mapping[int, str] | None = None) -> None:
     """`flags` are by square, and go over those that the game itself calls for."""
-    position, cells = game.position, batch.scope.cells(board)
-    if numbers or any(is_numbered(cell.value) for cell in cells):
-        write_squares(batch, board, _numbered_rows(game) if numbers else board_rows(position))
-    else:  # only the squares that changed, so that the others stay as they were typed
-        for place, cell, mark in zip(board.cells(), cells, position.marks, strict=True):
-            if as_mark(cell.value, "") != mark:
-                write_squares(batch, place, [[None if mark == EMPTY else mark]])
+    position = game.position
+    for place, cell, mark in zip(board.cells(), batch.scope.cells(board), position.marks, strict=True):
+        if as_mark(cell.value, "") != mark or is_numbered(cell.value):  # the others stay as they were typed
+            write_squares(batch, place, [[None if mark == EMPTY else mark]])
 
     flagged = {move.square: "last" for move in game.log[-1:] if move.by != "set up"}
     flagged |= dict.fromkeys(position.winning_squares, "line")
@@ -46,12 +42,3 @@ def write_squares(batch: Batch, area: Area, marks: Rows) -> None:
 
 def board_rows(position: Position) -> list[list[Plain]]:
     return [[None if mark == EMPTY else mark for mark in row] for row in position.rows]
-
-
-def _numbered_rows(game: Game) -> list[list[Plain]]:
-    shape, rows = game.position.shape, board_rows(game.position)
-    for number, (player, square, by) in enumerate(game.log, 1):
-        if by != "set up":
-            row, column = shape.row_and_column(square)
-            rows[row][column] = numbered(COUNTERS[player] if shape.has_gravity else player, number)
-    return rows

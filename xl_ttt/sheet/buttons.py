@@ -1,23 +1,25 @@
 """The buttons that play a game. Each reads it, takes a step of `Turn`, and writes what changed."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from xl_ttt.cells.areas import Area
+from xl_ttt.game.log import Game, Move
 from xl_ttt.game.settings import RULE
 from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import count_of, sentence
-from xl_ttt.rules import Refusal, read_rule
+from xl_ttt.rules import EMPTY, Position, Refusal, opponent, read_rule
 from xl_ttt.sheet import figures, inputs, memory, names, reviewing, stepping
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.board import draw, place_marks, write_squares
 from xl_ttt.sheet.make_move import make_move
 from xl_ttt.sheet.outcome import Outcome, Press
 
-_EITHER_OPENS = "play a square to open, or press Make Move and the computer will"
+_EITHER_OPENS = "play first, or press Make Move and the computer will"
 
 
 def move(batch: Batch, press: Press) -> Outcome:
-    """Make Move, with what goes around it: a click on a numbered mark, a pause to show a mark, the review."""
+    """Make Move, with what goes around it: a click on an earlier mark, a pause to show a mark, the review."""
     scope = batch.scope
     if outcome := stepping.to_mark(batch, press) or _pause_before_search(batch, press):
         return outcome
@@ -39,7 +41,7 @@ def hint(batch: Batch, press: Press) -> Outcome:
             return Outcome(f"Thinking about a hint for {game.position.player}.", unfinished=True)
         turn = turn.hint(press.progress_of(turn.computer.simulations))
         figures.write_win_rates(batch, board, turn)
-    draw(batch, board, game, {turn.advised: "hint"} if turn.advised else {}, numbers=is_stepping)
+    draw(batch, board, game, {turn.advised: "hint"} if turn.advised else {})
     # Logging a set-up position would settle whose turn it is, and Make Move might then refuse.
     if is_stepping or (game.log and game.log[-1].by == "set up"):
         return _outcome(batch, press, turn)
@@ -49,6 +51,12 @@ def hint(batch: Batch, press: Press) -> Outcome:
 
 def undo(batch: Batch, press: Press) -> Outcome:
     board, before = inputs.read_game(batch.scope, press, human_acts=True, drops=True)
+    if (
+        not before.game.log
+        and memory.read_shown(batch.scope) is None
+        and (outcome := _bring_back(batch, board, before))
+    ):
+        return outcome
     memory.require_log(batch.scope, before.game, "delete the marks by hand")
     if stepping.whole_game(batch.scope, before.game) not in (before.game, None):
         return stepping.back(batch, press)  # one slip of the hand must not cost the rest of the game
@@ -66,8 +74,9 @@ def undo(batch: Batch, press: Press) -> Outcome:
 
 
 def new_game(batch: Batch, press: Press) -> Outcome:
-    """Clear the board without reading it, so that this also mends a bad one."""
+    """Clear the board even if it cannot be read, so that this also mends a bad one."""
     board = inputs.find_board(batch.scope)
+    _keep_for_undo(batch)
     write_squares(batch, board, [])
     figures.clear_figures(batch, board)
     figures.put_board_shaped(batch, names.HIGHLIGHTS, board, [])
@@ -75,10 +84,38 @@ def new_game(batch: Batch, press: Press) -> Outcome:
     batch.put_cell(names.SCORED_AS, None)
     batch.put_cell(names.SHOWN, None)
     reviewing.clear(batch)
+    yours = ""
     with suppress(Refusal):  # a bad setting is for the next move to report
+        if (computer := inputs.read_computer(batch.scope)).side != "Both":
+            yours = f"you are {computer.human_mark}; "
         if read_rule(inputs.read_setting(batch.scope, RULE)).forbids_for:
-            return Outcome("New game: under renju X opens, so press Make Move if the computer is X.")
-    return Outcome(f"New game: {_EITHER_OPENS}.")
+            return Outcome(f"New game: {yours}under renju X opens, so press Make Move if the computer is X.")
+    return Outcome(f"New game: {yours}{_EITHER_OPENS}.")
+
+
+def _keep_for_undo(batch: Batch) -> None:
+    """Where the board cannot be read, the log is what there is to keep."""
+    log: Sequence[Move] = memory.read_log(batch.scope)
+    with suppress(Refusal):
+        game = inputs.read_game(batch.scope, human_acts=True, drops=True)[1].game
+        log = (stepping.whole_game(batch.scope, game) or game).log
+    if log:
+        memory.keep_cleared(batch, log)
+
+
+def _bring_back(batch: Batch, board: Area, empty: Turn) -> Outcome | None:
+    """Put back the game that New Game cleared, if there is one."""
+    scored_as, log = memory.read_cleared(batch.scope)
+    if not log:
+        return None
+    shape, marks = empty.game.position.shape, {move.square: move.player for move in log}
+    position = Position(shape, "".join(marks.get(square, EMPTY) for square in shape.squares), "X")
+    game = Game.resume(Position.read(position, opponent(log[-1].player)), log, log[0].player)
+    draw(batch, board, game)
+    memory.write_log(batch, game)
+    batch.put_cell(names.SCORED_AS, scored_as)
+    batch.put_cell(names.CLEARED, None)
+    return Outcome(empty._replace(game=game, news="took back New Game").status(), position=game.position)
 
 
 def _is_slow(press: Press, board: Area) -> bool:

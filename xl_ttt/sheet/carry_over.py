@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from xl_ttt.cells.areas import Plain, Value
 from xl_ttt.cells.host import Host
 from xl_ttt.cells.snapshot import Snapshot
+from xl_ttt.game.computer import SIDES
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH
 from xl_ttt.rules import Shape
 from xl_ttt.sheet import inputs, memory, names
@@ -34,7 +35,11 @@ def carry_over(host: Host, sheet: str | None = None) -> tuple[Shape, Carried]:
     if score := memory.read_score(scope):
         carried[names.SCORE] = [list(score)]
     # Without ScoredAs, a finished game would be counted again in the new workbook.
-    for name, options in ((names.SCORED_AS, memory.RESULTS), (names.SHOW_BEST, ("Yes", "No"))):
+    for name, options in (
+        (names.SCORED_AS, memory.RESULTS),
+        (names.SCORED_FOR, SIDES),
+        (names.SHOW_BEST, ("Yes", "No")),
+    ):
         if (held := memory.value_of(scope, name)) in options:
             carried[name] = [[str(held)]]
     return position.shape, carried
@@ -51,6 +56,8 @@ def take_over(host: Snapshot, sheet: str, carried: Carried) -> None:
         board, turn = inputs.read_game(scope)
         draw(batch, board, turn.game)
         memory.write_log(batch, turn.game)
+    if names.SCORED_FOR not in carried:
+        batch.put_cell(names.SCORED_FOR, inputs.read_computer(scope).side)
     if any(mark for row in carried.get(names.GRID, ()) for mark in row):
         batch.put_cell(names.STATUS, "Your game was carried over: play on, or press New Game.")
     host.apply(batch.writes)

@@ -78,6 +78,8 @@ def square_number(square: int | str | Area, board: Area, shape: Shape) -> int:
         return square
     if isinstance(square, str):
         return read_move(square, shape)
+    if shape.has_gravity and square.cell(1, 0).overlaps(board._replace(rows=1)):
+        square = square.cell(1, 0)  # the column's number stands over it
     if not square.overlaps(board):
         raise Refusal(f"{square.address} is not on the board, which is {board.address}.")
     return shape.square_at(square.row - board.row, square.column - board.column)

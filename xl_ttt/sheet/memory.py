@@ -3,11 +3,14 @@
 People can type over these cells, so whatever they hold is read without a refusal.
 """
 
+from collections.abc import Sequence
 from itertools import takewhile
 
 from xl_ttt.cells.areas import Value
 from xl_ttt.cells.values import as_choice, as_whole_number
+from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import AUTHORS, Author, Game, Move
+from xl_ttt.game.settings import SETTINGS
 from xl_ttt.game.wording import count_of
 from xl_ttt.rules import MAX_SIDE, PLAYERS, Refusal
 from xl_ttt.sheet import names
@@ -19,9 +22,13 @@ RESULTS = ("X", "O", "Draw")  # the score's three cells, left to right
 
 
 def read_log(scope: Scope) -> list[Move]:
-    """The log, down to its first row that is not a move."""
+    return _moves(values_of(scope, names.MOVE_LOG, LOG_SIZE))
+
+
+def _moves(rows: Sequence[Sequence[Value]]) -> list[Move]:
+    """Down to the first row that is not a move."""
     log = []
-    for row in values_of(scope, names.MOVE_LOG, LOG_SIZE):
+    for row in rows:
         try:
             player, square, by = row
             log.append(
@@ -30,6 +37,17 @@ def read_log(scope: Scope) -> list[Move]:
         except ValueError:
             break
     return log
+
+
+def keep_cleared(batch: Batch, log: Sequence[Move]) -> None:
+    """Note a game that New Game clears, and how it was scored, as in `Draw;X,5,you;O,1,computer`."""
+    moves = (",".join(map(str, move)) for move in log)
+    batch.put_cell(names.CLEARED, ";".join([str(value_of(batch.scope, names.SCORED_AS) or ""), *moves]))
+
+
+def read_cleared(scope: Scope) -> tuple[str, list[Move]]:
+    scored_as, *moves = str(value_of(scope, names.CLEARED) or "").split(";")
+    return scored_as, _moves([move.split(",") for move in moves])
 
 
 def remember(batch: Batch, before: Game, after: Game, *, undoing: bool = False) -> None:
@@ -83,6 +101,8 @@ def keep_score(batch: Batch, before: Game, after: Game, *, undoing: bool = False
         same_game = len(before.log) > 1 and before.log[: len(opening)] == opening
     counted = value_of(batch.scope, names.SCORED_AS) if same_game else None
     previous = next((result for result in RESULTS if counted == result), None)
+    if previous is None:
+        score = _follow_sides(batch, score)
     if after.position.finished:
         current: str | None = after.position.winner or "Draw"
     else:
@@ -93,6 +113,17 @@ def keep_score(batch: Batch, before: Game, after: Game, *, undoing: bool = False
             for result, tally in zip(RESULTS, score, strict=True)
         ]
         batch.put(names.SCORE, [changed], (1, 3))
+
+
+def _follow_sides(batch: Batch, score: list[int]) -> list[int]:
+    """Where the score says You and Computer, each keeps their wins when they change sides."""
+    setting = SETTINGS["side"]
+    try:
+        side = setting.kind.read(value_of(batch.scope, setting.name) or Computer().side, setting.name)
+    except Refusal:
+        return score
+    has_changed = {side, value_of(batch.scope, names.SCORED_FOR)} == set(PLAYERS)
+    return [score[1], score[0], score[2]] if batch.put_cell(names.SCORED_FOR, side) and has_changed else score
 
 
 def value_of(scope: Scope, name: str) -> Value:

@@ -28,8 +28,13 @@ BEST_MOVE_LABELS = "ttt_BestMoveLabels"
 COLUMN_FIGURES = "ttt_ColumnFigures"
 SHOWN = "ttt_Shown"
 MISTAKES = "ttt_Mistakes"
+BARS = "ttt_Bars"
+SIDE_NAMES = "ttt_SideNames"
+SCORED_FOR = "ttt_ScoredFor"
+CLEARED = "ttt_Cleared"
 
 SHOW_BEST = "ttt_ShowBest"  # only the sheet's own formatting reads it
+COLUMN_NUMBERS = "ttt_ColumnNumbers"  # only the VBA reads it, to take a double-click there
 NO_FIGURES = "ttt_NoFigures"
 """A game that has this name goes without ChosenMove and WinRates where they are absent."""
 RECORD = "ttt_Written"
@@ -39,10 +44,10 @@ SECOND_GAME = "ttt_SecondGame"
 
 SETTINGS = {each.name: each for each in (*settings.SETTINGS.values(), settings.WIN_LENGTH, settings.RULE)}
 GAME_INPUTS = (GRID, *SETTINGS)
-GAME_MEMORY = (MOVE_LOG, SCORE, SCORED_AS, SHOWN, MISTAKES)
+GAME_MEMORY = (MOVE_LOG, SCORE, SCORED_AS, SCORED_FOR, SHOWN, MISTAKES, CLEARED, SIDE_NAMES)
 GAME_OUTPUTS = (
     STATUS, CHOSEN_MOVE, WIN_RATES, MOVE_DETAILS, BEST_MOVES, HEAT_MAP, FIGURES_FOR, HIGHLIGHTS, REVIEW,
-    RATES_BY_MOVE, LINE, MOVE_LABELS, BEST_MOVE_LABELS, COLUMN_FIGURES,
+    RATES_BY_MOVE, LINE, MOVE_LABELS, BEST_MOVE_LABELS, COLUMN_FIGURES, BARS,
 )  # fmt: skip
 GAME = (*GAME_INPUTS, *GAME_MEMORY, *GAME_OUTPUTS)
 

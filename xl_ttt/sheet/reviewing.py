@@ -12,7 +12,7 @@ from xl_ttt.sheet.scope import Scope
 MISTAKES_SIZE = (3, 3)
 
 _RATES_SIZE = (MAX_SIDE**2, 2)
-_TO_COME = "When the game ends, its review appears here."
+_TO_COME = "A review appears here when the game ends"
 UNDER_WAY = "Reviewing the game, which takes a few seconds."
 
 
@@ -46,7 +46,7 @@ def keep_up(batch: Batch, press: Press, game: Game) -> bool:
 
 
 def clear(batch: Batch, *, under_way: bool = False) -> None:
-    on_request = " For one sooner, press Next Mistake." if batch.scope.usable_area(names.MISTAKES) else ""
+    on_request = ", or when you press Next Mistake." if batch.scope.usable_area(names.MISTAKES) else "."
     batch.put_cell(names.REVIEW, UNDER_WAY if under_way else _TO_COME + on_request)
     batch.put(names.RATES_BY_MOVE, [], _RATES_SIZE)
     batch.put(names.MISTAKES, [], MISTAKES_SIZE)
@@ -58,7 +58,7 @@ def write(batch: Batch, game: Game, press: Press) -> list[Mistake]:
     found = review(game, press.reviewing, press.most_seconds)
     rates = [[number, rate] for number, rate in enumerate(found.win_rates, 1) if rate is not None]
     mistakes = [Mistake(each.number, each.played, each.better) for each in found.mistakes]
-    batch.put_cell(names.REVIEW, found.text)
+    batch.put_words(names.REVIEW, found.text)
     batch.put(names.RATES_BY_MOVE, rates, _RATES_SIZE)
     batch.put(names.MISTAKES, mistakes, MISTAKES_SIZE)
     return mistakes

@@ -4,7 +4,10 @@ The board shows an earlier position, so that Hint, the formulas and the next mov
 keeps the whole game, and ttt_Shown says that this is on purpose. Only a new move cuts the log short.
 """
 
+from math import inf
+
 from xl_ttt.cells.areas import Area
+from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game
 from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import sentence
@@ -38,11 +41,14 @@ def next_mistake(batch: Batch, press: Press) -> Outcome:
         _show(batch, board, turn, whole, len(turn.game.log), [])
         return Outcome("The review names no mistake in this game.", position=turn.game.position)
     later = [mistake for mistake in mistakes if mistake.number - 1 > len(turn.game.log)]
-    return _show(batch, board, turn, whole, (later or mistakes)[0].number - 1, mistakes)
+    mistake = (later or mistakes)[0]
+    # The review searched as Hint does by default, so these are the figures that it went by.
+    searcher = Turn(whole.at(mistake.number - 1), Computer(seconds=press.most_seconds or inf))
+    return _show(batch, board, turn, whole, mistake.number - 1, mistakes, searcher.hint())
 
 
 def to_mark(batch: Batch, press: Press) -> Outcome | None:
-    """Go back to the move of a numbered mark that was double-clicked, unless that click is a move itself."""
+    """Go back to the move of a mark that was double-clicked while stepping, unless that click is a move itself."""
     if not isinstance(press.square, Area) or memory.read_shown(batch.scope) is None:
         return None
     board, turn = inputs.read_game(batch.scope, human_acts=True, drops=True)
@@ -104,14 +110,23 @@ def _read(scope: Scope) -> tuple[Area, Turn, Game]:
 
 
 def _show(
-    batch: Batch, board: Area, turn: Turn, whole: Game, number: int, mistakes: list[Mistake]
+    batch: Batch,
+    board: Area,
+    turn: Turn,
+    whole: Game,
+    number: int,
+    mistakes: list[Mistake],
+    hint: Turn | None = None,
 ) -> Outcome:
     turn = turn._replace(game=whole.at(max(0, number)))
     number, total, shape = len(turn.game.log), len(whole.log), whole.position.shape
     mistake = next((mistake for mistake in mistakes if mistake.number == number + 1), None)
     flags = {mistake.played: "mistake", mistake.better: "hint"} if mistake else {}
-    draw(batch, board, turn.game, flags, numbers=True)
-    figures.clear_figures(batch, board)
+    draw(batch, board, turn.game, flags)
+    if mistake and hint:
+        figures.write_win_rates(batch, board, hint, mistake.played)
+    else:
+        figures.clear_figures(batch, board, turn.game)
     if tuple(memory.read_log(batch.scope)) != whole.log:  # the last mark may only just have been typed
         memory.write_log(batch, whole)
         memory.keep_score(batch, whole, whole)

@@ -78,7 +78,7 @@ def _inputs(page: Page) -> None:
     page.put("B3", "The position", HEADING)
     parts.add_board(page, lab_names.LAB_GRID, "B4:D6", _SQUARE)
     page.host.fill(page.area("B4:D6"), _marks(None))
-    page.button("B7", "run_lab", Box(0, 4, 3 * _SQUARE, 34))
+    page.button("B7", "run_lab", Box(0, 4, 3 * _SQUARE, 34), is_main=True)
     page.put("B9", lab.RULE.meaning, NOTE)
     _add_setting(page, "C9:D9", lab.RULE)
     for row, setting in enumerate((lab.PLAYER, lab.SIMULATIONS, lab.SEED, lab.EXPLORATION, lab.SECONDS), 10):

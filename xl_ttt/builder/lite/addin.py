@@ -25,7 +25,6 @@ _OPEN_XML = "http://schemas.openxmlformats.org"
 _FOLDER = "xl/webextensions"
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _LARGEST_PART = 20_000_000
-_LINKED_SHAPE = r'name="TextBox \d+" descr=("[^"]*")(><a:hlinkClick)'
 
 _TASK_PANES = (
     f'<wetp:taskpanes xmlns:wetp="{_OFFICE}/webextensions/taskpanes/2010/11">'
@@ -49,15 +48,12 @@ _CONTENT_TYPES = "".join(
 
 
 def with_addin(workbook: bytes, code: str, functions: Iterable[str]) -> bytes:
-    """XlsxWriter can neither write these parts nor name a shape, so its file is amended."""
+    """XlsxWriter cannot write these parts, so its file is amended."""
     with ZipFile(BytesIO(workbook)) as source:
         parts = {name: source.read(name).decode() for name in source.namelist()}
     for name, addition in (("_rels/.rels", _LINK), ("[Content_Types].xml", _CONTENT_TYPES)):
         start, _, closing_tag = parts[name].rpartition("</")
         parts[name] = f"{start}{addition}</{closing_tag}"
-    for name in parts:
-        if name.startswith("xl/drawings/drawing"):
-            parts[name] = re.sub(_LINKED_SHAPE, r"name=\1 descr=\1\2", parts[name])
     parts[f"{_FOLDER}/taskpanes.xml"] = _DECLARATION + _TASK_PANES
     parts[f"{_FOLDER}/_rels/taskpanes.xml.rels"] = _DECLARATION + _TASK_PANE_LINKS
     parts[f"{_FOLDER}/webextension1.xml"] = _DECLARATION + _web_extension(code, functions)

@@ -5,10 +5,9 @@ from functools import cached_property
 
 from xlsxwriter.format import Format
 
-from xl_ttt.builder import styles
 from xl_ttt.builder.lite.addin import FUNCTION_PREFIX
 from xl_ttt.builder.lite.main import OFFERED, PROBE, Button
-from xl_ttt.builder.page import Box, Evaluate, Page, Place
+from xl_ttt.builder.page import Evaluate, Page, Place
 from xl_ttt.builder.parts import NO_RESULT
 from xl_ttt.builder.styles import Style
 from xl_ttt.cells.areas import Area, Plain, Value
@@ -24,49 +23,42 @@ TURN = "Turn"
 # Lite tells a function its arguments' values but not their addresses, so Grid is a range like any other.
 _PLAIN_CALL, FULL_CALL = "BESTMOVE(Grid)", f"BESTMOVE(Grid,NumSim,{TURN},WinLength,,Seed,,{RULE.name})"
 _CALL = re.compile(rf"\b(?:{'|'.join([*OFFERED, PROBE])})\(")
-_TWO_LINES, _LEAST_FOR_TWO_LINES = 34, 30
-_ON_TWO_LINES: Style = {"shrink": False, "text_wrap": True, "font_size": 8}
-_BUTTON_LOOK = {
-    "align": {"vertical": "middle", "horizontal": "center", "text": "center"},
-    "font": {"name": "Calibri", "size": 11, "bold": True, "color": styles.INK},
-    "fill": {"color": "#E4EBF7"},
-    "line": {"color": "#8A94A3"},
-}
+_TWO_LINES = 34
+_ON_TWO_LINES: Style = {"text_wrap": True, "font_name": "Calibri", "font_size": 8}
 
 
 class LitePage(Page):
     _is_off = "IFERROR($A$1<>TRUE,TRUE)"
     _how_to_start = HOW_TO_START
-    _how_to_play = (
-        "Type your mark, press Enter, then Make Move. No reply? Click xlwings Lite on the Home tab."
+    how_to_play = (
+        "Type your mark in a {}, press Enter, then Make Move. No reply? Click xlwings Lite on the Home tab."
     )
 
     @cached_property
     def buttons(self) -> list[Button]:
         return []
 
-    def button(self, place: Place, action: str, box: Box) -> None:
-        """Its cell is hidden, so the arrow keys skip it. The next stays free, as Lite may step there.
+    def hide_headings(self, *, has_margin: bool) -> None:
+        """Column A is hidden here, so the headings stay where the board would touch the window's edge."""
+        if has_margin:
+            super().hide_headings(has_margin=True)
 
-        An action keeps its cell from release to release, so that newer code can be pasted into a workbook.
-        """
-        alike = [key for key, each in ACTIONS.items() if each.panel == ACTIONS[action].panel]
-        button = Button(action, self.title, f"A{3 + 2 * alike.index(action)}")
+    def _link(self, action: str) -> dict[str, str]:
+        """A button's cell is hidden, so the arrow keys skip it. The next stays free, as Lite may step there."""
+        button = Button(action, self.title, f"A{3 + 2 * ACTIONS[action].number}")
         self.buttons.append(button)
         self.worksheet.set_column(0, 0, 2, None, {"hidden": True})
-        caption = ACTIONS[action].caption
-        link = {"url": f"internal:{button.link}", "tip": caption, "description": caption}
-        self.worksheet.insert_textbox(self.area(place).address, caption, _BUTTON_LOOK | link | box.options())
+        return {"url": f"internal:{button.link}", "tip": ACTIONS[action].caption}
 
-    def notice(self, place: Place, text: str | None = None) -> None:
+    def notice(self, place: Place, text: str) -> None:
         """The probe has a hidden cell, as a dynamic array cannot be in a merged one.
 
-        Given NOW, it would be #BUSY! after every entry. So it may be stale, as `_how_to_play` allows.
+        Given NOW, it would be #BUSY! after every entry. So it may be stale, as `how_to_play` allows.
         """
         self.formula("A1", f"={PROBE}()", lambda: NO_RESULT)
         super().notice(place, text)
-        if self.height(place) < _LEAST_FOR_TWO_LINES:
-            self.worksheet.set_row_pixels(self.area(place).row - 1, _TWO_LINES)
+        if self.height(area := self.area(place)) < _TWO_LINES:
+            self.worksheet.set_row_pixels(area.row - 1, _TWO_LINES)
 
     def name(self, name: str, place: Place, style: Style | None = None) -> Area:
         area = super().name(name, place, style)

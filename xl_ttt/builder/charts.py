@@ -1,0 +1,69 @@
+"""A game's two charts. They float, so they suit rows of any height, and neither shows while it is empty."""
+
+from xlsxwriter.chart import Chart
+
+from xl_ttt.builder import styles
+from xl_ttt.builder.page import Box, Page
+from xl_ttt.cells.areas import Area
+from xl_ttt.cells.references import format_reference
+from xl_ttt.sheet import names
+from xl_ttt.sheet.scope import Scope
+
+_FONT = {"name": "Calibri", "size": 10, "color": styles.INK, "bold": False}
+_NONE = {"none": True}
+
+
+def add_win_rates(page: Page, corner: Area, box: Box) -> None:
+    """A bar for each of the best moves. The move that was played or advised is drawn again, darker."""
+    chart = page.workbook.add_chart({"type": "bar"})
+    labels = {"value": True, "num_format": "0%", "font": _FONT}
+    for column, look in ((1, {"fill": {"color": styles.HINT}, "data_labels": labels}), (2, {})):
+        bars = {"fill": {"color": styles.BLUE}, "gap": 45, "overlap": 100}
+        chart.add_series(_series(page, names.BARS, column) | bars | look)
+    chart.set_y_axis({"reverse": True, "line": _NONE, "num_font": _FONT, "major_tick_mark": "none"})
+    chart.set_x_axis({"visible": False, "min": 0, "max": 1.2, "major_gridlines": {"visible": False}})
+    chart.set_plotarea({"fill": _NONE, "layout": {"x": 0.42, "y": 0.01, "width": 0.57, "height": 0.98}})
+    _place(page, chart, corner, box, "The win rates of the best moves")
+
+
+def add_review(page: Page, review: Area, box: Box, side: str) -> None:
+    """No formula can hide an axis. So this is drawn in white, over a cell that turns dark for a review."""
+    white, font = {"color": "#FFFFFF"}, _FONT | {"color": "#FFFFFF", "size": 9}
+    page.highlight(
+        review, f"COUNT({names.RATES_BY_MOVE})>0", {"bg_color": "#33415C", "font_color": "#FFFFFF"}
+    )
+    chart = page.workbook.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
+    marker = {"type": "circle", "size": 3, "border": white, "fill": white}
+    chart.add_series(
+        _series(page, names.RATES_BY_MOVE, 1) | {"line": white | {"width": 1.5}, "marker": marker}
+    )
+    faint = white | {"transparency": 70}
+    axis = {"num_font": font, "line": faint, "min": 0}
+    title, gridlines = f"{side}'s chances after each move", {"visible": True, "line": faint}
+    chart.set_x_axis(axis | {"num_format": "0", "name": title, "name_font": font})
+    chart.set_y_axis(axis | {"max": 1, "major_unit": 0.5, "num_format": "0%", "major_gridlines": gridlines})
+    chart.set_plotarea({"fill": _NONE})
+    _place(page, chart, review, box, title)
+
+
+def _series(page: Page, name: str, column: int) -> dict[str, object]:
+    """One column of a named range, against its first."""
+    table = Scope(page.host, page.title).area(name)
+    assert table
+    categories, values = (table.cell(0, across)._replace(rows=table.rows) for across in (0, column))
+    return {
+        "categories": f"={format_reference(categories)}",
+        "values": f"={format_reference(values)}",
+        # Left to copy the cells itself, XlsxWriter would turn their blanks into zeros.
+        "categories_data": [None] * table.rows,
+        "values_data": [None] * table.rows,
+    }
+
+
+def _place(page: Page, chart: Chart, corner: Area, box: Box, description: str) -> None:
+    chart.set_legend(_NONE)
+    chart.set_title(_NONE)
+    chart.set_chartarea({"border": _NONE, "fill": _NONE})
+    chart.set_size(box.options())
+    chart.show_hidden_data()
+    page.chart(corner.address, lambda: chart, description)
