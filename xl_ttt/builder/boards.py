@@ -32,7 +32,7 @@ class Look(NamedTuple):
 _LETTERS = Look(
     {"X": "X", "O": "O"},
     styles.MARK_COLOURS,
-    {"bg_color": "#FFFFFF", "border": 5, "border_color": "#475569", "bold": True},
+    {"bg_color": "#F3F6FB", "border": 5, "border_color": styles.SLATE, "bold": True},
     last="#FDF3D0",
     line="#B7E8C6",
     has_discs=False,
@@ -76,9 +76,10 @@ def look_of(shape: Shape) -> Look:
 def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
     """`highlights` is a hidden range of the same shape, in which the game flags squares."""
     look, pixels = look_of(shape), page.height(board.cell(0, 0))
-    disc: Style = {"font_name": "Segoe UI Symbol", "font_size": round(pixels * 0.75), "valign": "bottom"}
-    font = disc if look.has_discs else {"font_size": round(pixels * 0.55)}
+    disc: Style = {"font_name": "Segoe UI Symbol", "font_size": round(pixels * 0.8), "valign": "bottom"}
+    font = disc if look.has_discs else {"font_size": round(pixels * 0.6)}
     page.name(names.GRID, board, CENTRED | look.square | font | {"shrink": True})
+    page.worksheet.set_selection(board.cell(board.rows // 2, board.columns // 2).address)
     cell, flag = board.cell(0, 0).address, highlights.cell(0, 0).address
     for kind, fill in _EMPTY_SQUARES.items():
         page.highlight(board, f'AND({flag}="{kind}",{cell}="")', {"bg_color": fill})
@@ -96,22 +97,20 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
     else:
         _add_labels(page, board, shape)
     if look.has_column_figures:
-        frame = around([board.cell(-1, -1), board.cell(board.rows - 1, board.columns)])
+        frame = around([board.cell(-1, -1), board.cell(board.rows, board.columns)])
         for place in set(frame.cells()) - set(board.cells()):
             page.style(place, {"bg_color": styles.FRAME, "font_color": "#FFFFFF", "font_size": 12})
         page.name(names.COLUMN_NUMBERS, board._replace(row=board.row - 1, rows=1))
         figures = board._replace(row=board.last_row + 1, rows=1)
-        parts.colour_heat_map(page, page.name(names.COLUMN_FIGURES, figures, _TILE))
-
-
-_TILE = styles.HEAT | {"bg_color": "#FFFFFF"}
+        tile = styles.TEXT | styles.HEAT | {"bg_color": styles.FRAME, "border_color": styles.FRAME}
+        parts.colour_heat_map(page, page.name(names.COLUMN_FIGURES, figures, tile))
 
 
 def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
     """It is white until there are figures, or the moves' numbers, to show."""
     look, cell = look_of(shape), area.cell(0, 0).address
     size: Style = {"font_size": 12} if is_wordy(shape) else {"text_wrap": False, "shrink": True}
-    page.name(names.HEAT_MAP, area, _TILE | size)
+    page.name(names.HEAT_MAP, area, styles.HEAT | size | {"bg_color": "#FFFFFF"})
     for mark, colour in look.colours.items():
         is_mark = f'OR({cell}="{mark}",AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}"))'
         ink = "#FFFFFF" if mark == "X" else styles.INK

@@ -22,16 +22,13 @@ def add_win_rates(page: Page, corner: Area, box: Box) -> None:
         chart.add_series(_series(page, names.BARS, column) | bars | look)
     chart.set_y_axis({"reverse": True, "line": _NONE, "num_font": _FONT, "major_tick_mark": "none"})
     chart.set_x_axis({"visible": False, "min": 0, "max": 1.2, "major_gridlines": {"visible": False}})
-    chart.set_plotarea({"fill": _NONE, "layout": {"x": 0.42, "y": 0.01, "width": 0.57, "height": 0.98}})
     _place(page, chart, corner, box, "The win rates of the best moves")
 
 
-def add_review(page: Page, review: Area, box: Box, side: str) -> None:
-    """No formula can hide an axis. So this is drawn in white, over a cell that turns dark for a review."""
+def add_review(page: Page, area: Area, side: str) -> None:
+    """No formula can hide an axis. So this is drawn in white, over cells that turn dark for a review."""
     white, font = {"color": "#FFFFFF"}, _FONT | {"color": "#FFFFFF", "size": 9}
-    page.highlight(
-        review, f"COUNT({names.RATES_BY_MOVE})>0", {"bg_color": "#33415C", "font_color": "#FFFFFF"}
-    )
+    page.highlight(area, f"COUNT({names.RATES_BY_MOVE})>0", {"bg_color": styles.SLATE})
     chart = page.workbook.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
     marker = {"type": "circle", "size": 3, "border": white, "fill": white}
     chart.add_series(
@@ -42,8 +39,7 @@ def add_review(page: Page, review: Area, box: Box, side: str) -> None:
     title, gridlines = f"{side}'s chances after each move", {"visible": True, "line": faint}
     chart.set_x_axis(axis | {"num_format": "0", "name": title, "name_font": font})
     chart.set_y_axis(axis | {"max": 1, "major_unit": 0.5, "num_format": "0%", "major_gridlines": gridlines})
-    chart.set_plotarea({"fill": _NONE})
-    _place(page, chart, review, box, title)
+    _place(page, chart, area, Box(0, 2, page.width(area), page.height(area) - 2), title)
 
 
 def _series(page: Page, name: str, column: int) -> dict[str, object]:
@@ -64,6 +60,7 @@ def _place(page: Page, chart: Chart, corner: Area, box: Box, description: str) -
     chart.set_legend(_NONE)
     chart.set_title(_NONE)
     chart.set_chartarea({"border": _NONE, "fill": _NONE})
+    chart.set_plotarea({"fill": _NONE})
     chart.set_size(box.options())
     chart.show_hidden_data()
-    page.chart(corner.address, lambda: chart, description)
+    page.chart(corner.cell(0, 0).address, lambda: chart, description)

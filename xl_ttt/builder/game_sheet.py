@@ -22,11 +22,12 @@ from xl_ttt.sheet.reviewing import MISTAKES_SIZE
 from xl_ttt.sheet.scope import Scope
 
 # In pixels. Under its ribbon, Excel leaves about 1,340 by 510 of a 1366x768 screen.
-_SCREEN_WIDTH, _BOARD_HEIGHT, _WIDEST_BOARD = 1350, 420, 520
-_MARGIN, _LABEL, _LINE, _FIELD = 48, 22, 22, 104
+_SCREEN_WIDTH, _BOARD_HEIGHT, _WIDEST_BOARD = 1350, 408, 480
+_MARGIN, _LABEL, _LINE = 40, 20, 22
 # The hidden columns hold a best move's number, row and column, which a player has no use for.
-_PANEL = [_FIELD, 0, 0, 0, *[_FIELD] * 6]
+_PANEL = [92, 0, 0, 0, 88, 88, 88, 116, 116, 116]
 _BEST_MOVES = 9
+_LOW: styles.Style = {"valign": "bottom"}
 
 _BESIDE_THE_BOARD = (SETTINGS["level"], SETTINGS["simulations"])
 _SHOW_BEST = Setting(names.SHOW_BEST, OneOf(("Yes", "No")), "")
@@ -43,7 +44,7 @@ def lay_out(page: Page, shape: Shape) -> None:
     across, down = _padded([pixels] * shape.columns), _padded([pixels] * shape.rows)
     widths = [*margin, *across, _LABEL, _LABEL, *_PANEL]
     widths += [max(_LABEL, _SCREEN_WIDTH - sum(widths)), _LABEL]
-    heights = [38, 26, *down, *[34] * look.has_column_figures, 32]
+    heights = [36, 28, *down, *[34] * look.has_column_figures, 30]
     page.size([*widths, *[pixels] * shape.columns], [*heights, 34, *[_LINE] * (shape.size + 20)])
     page.hide_headings(has_margin=not is_numbered)
 
@@ -85,15 +86,16 @@ def _fields(row: Area, first: int, last: int | None = None) -> Area:
 
 
 def _add_header(page: Page, panel: Area, look: boards.Look) -> None:
-    """The two rows above the panel: how to play, and the score."""
-    row, side = panel._replace(row=2, rows=1), SETTINGS["side"].name
+    """The two rows above the panel: the score, and how to play."""
+    row, side = panel._replace(row=1, rows=1), SETTINGS["side"].name
     x, o = (look.name_with_mark(mark) for mark in "XO")
     yours = (
         f'"&IF({side}="Both","The computer plays both sides. ","You are "&IF({side}="O","{x}","{o}")&". ")&"'
     )
-    page.notice(row._replace(row=1), yours + page.how_to_play.format(look.target))
+    page.notice(row._replace(row=2), yours + page.how_to_play.format(look.target))
+    page.style(row._replace(row=2), _LOW)
 
-    score = page.name(names.SCORE, _fields(row, 4, 6), HEADING | CENTRED | {"font_size": 12})
+    score = page.name(names.SCORE, _fields(row, 4, 6), HEADING | RIGHT | _LOW | {"font_size": 12})
     page.host.fill(score, [[0, 0, 0]])
     for cell, label in zip(score.cells(), (*look.sides.values(), "Draws"), strict=True):
         page.style(cell, {"num_format": f'"{label.capitalize()}  "0'})
@@ -109,31 +111,28 @@ def _add_panel(page: Page, panel: Area, look: boards.Look) -> None:
     top = panel._replace(rows=first)
     middle = panel._replace(row=top.last_row + 1, rows=second - first)
     bottom = panel._replace(row=middle.last_row + 1, rows=panel.rows - second)
-    lower = middle._replace(rows=panel.rows - first)
 
     page.name_cell(names.STATUS, top, styles.GAME_STATUS)
     _add_buttons(page, top)
-    caption = WRAPPED | LEFT | {"valign": "top"}
-    page.name_cell(names.FIGURES_FOR, _fields(middle, 0, 3), caption | {"font_size": 11})
-    page.name_cell(names.LINE, _fields(bottom, 0, 3), caption | {"valign": "bottom"})
-    charts.add_win_rates(page, middle.cell(0, 0), Box(0, 40, 4 * _FIELD - 16, page.height(lower) - 72))
-    review = page.name_cell(
-        names.REVIEW, _fields(lower, 4, 6), caption | NOTE | {"font_size": 10, "indent": 1}
-    )
-    box = Box(4, page.height(lower) - 134, 3 * _FIELD - 8, 130)
-    charts.add_review(page, review, box, look.sides["X"].capitalize())
+    words, figures = WRAPPED | LEFT | {"valign": "top"}, _fields(middle, 0, 3)
+    page.name_cell(names.FIGURES_FOR, figures, words)
+    page.name_cell(names.LINE, _fields(bottom, 0, 3), words | NOTE | _LOW)
+    height = page.height(middle) + page.height(bottom)
+    charts.add_win_rates(page, figures, Box(0, 34, page.width(figures) - 12, height - 64))
+    page.name_cell(names.REVIEW, _fields(middle, 4, 6), words)
+    charts.add_review(page, _fields(bottom, 4, 6), look.sides["X"].capitalize())
 
 
 def _add_buttons(page: Page, band: Area) -> None:
     """At the foot of the band: the first as a large one, and the others in two rows beside it."""
     actions = sorted((action.number, key) for key, action in ACTIONS.items() if action.panel == GAME)
     main, *lesser = (key for _, key in actions)
-    gap, height, across = 6, 30, ceil(len(lesser) / 2)
-    top, width = page.height(band) - 2 * height - gap - 14, 5 * _FIELD // across
-    page.button(band.cell(0, 0), main, Box(0, top, 2 * _FIELD, 2 * height + gap), is_main=True)
+    gap, height, across, left = 6, 28, ceil(len(lesser) / 2), page.width(_fields(band, 0, 1))
+    top, width = page.height(band) - 2 * height - gap - 12, (page.width(band) - left) // across
+    page.button(band.cell(0, 0), main, Box(0, top, left, 2 * height + gap), is_main=True)
     for index, key in enumerate(lesser):
         row, column = divmod(index, across)
-        box = Box(2 * _FIELD + column * width + gap, top + row * (height + gap), width - gap, height)
+        box = Box(left + column * width + gap, top + row * (height + gap), width - gap, height)
         page.button(band.cell(0, 0), key, box)
 
 
@@ -143,13 +142,13 @@ def _add_settings(page: Page, under_board: Area, panel: Area, shape: Shape) -> N
     values: dict[Setting, Plain] = {each: getattr(Computer(), field) for field, each in SETTINGS.items()}
     values |= {win_length: None if shape.win_length == usual else shape.win_length, RULE: shape.rule}
 
-    row = panel._replace(row=2, rows=1)
+    row, underlined = panel._replace(row=1, rows=1), HEADING | {"bottom": 1, "bottom_color": styles.BLUE}
     for index, setting in enumerate(_BESIDE_THE_BOARD):
-        page.put(_fields(row, 2 * index), setting.name, styles.LABEL | RIGHT | {"indent": 1})
-        parts.add_setting(page, _fields(row, 2 * index + 1), setting, values.pop(setting))
+        page.put(_fields(row, 2 * index), setting.name, styles.LABEL | RIGHT | _LOW | {"indent": 1})
+        parts.add_setting(page, _fields(row, 2 * index + 1), setting, values.pop(setting), underlined | _LOW)
 
     head = under_board._replace(row=under_board.row + 1)
-    page.put(head, "More settings", COLUMN_HEAD | LEFT | {"valign": "bottom"})
+    page.put(head, "More settings", COLUMN_HEAD | LEFT | _LOW)
     columns = ceil(88 / page.width(head.cell(0, head.columns - 1)))
     for down, (setting, value) in enumerate(values.items(), 1):
         meaning = setting.meaning[0].lower() + setting.meaning[1:]
@@ -168,28 +167,26 @@ def _add_live_formula(page: Page, row: Area) -> None:
     text, result, switch = row.cells()
     page.put(text, "=BESTMOVE(Grid)", styles.CODE)
     page.formula(result, "=BESTMOVE(Grid)", best_move, styles.RESULT | {"shrink": True})
-    parts.add_setting(page, switch, _SHOW_BEST, "No")
-    page.style(switch, {"num_format": '"Show its answer: "@', "border": 0, "bg_color": "#FFFFFF"})
+    parts.add_setting(page, switch, _SHOW_BEST, "No", RIGHT | {"num_format": '"Show its answer: "@'})
     page.highlight(result, f"ISERROR({result.address})", {"font_color": "#FFFFFF"})  # macros are off
     page.highlight(result, f'{names.SHOW_BEST}<>"Yes"', {"num_format": '"?";;;', "font_color": styles.MUTED})
 
 
 def _add_details(page: Page, row: Area, shape: Shape, is_numbered: bool) -> None:
     """A row for each square of 3x3, and otherwise for each of the best moves."""
-    chosen = _fields(row, 1)
-    page.name_cell(names.CHOSEN_MOVE, chosen, LEFT | NOTE | styles.BOLD)
-    label = page.put(row.cell(0, 0), "Square played", NOTE)
-    page.highlight(label, f'{chosen.address}=""', {"font_color": "#FFFFFF"})
     page.put(_fields(row, 2, 6), "↓ More settings, the details and the moves are below.", NOTE | RIGHT)
 
     heads = ["Move", "Square", "Row", "Column", "Win rate", "Verdict", "Simulations", "Won", "Drawn", "Lost"]
-    page.put_across(row.cell(1, 0), heads, COLUMN_HEAD | {"valign": "bottom"})
+    page.put_across(row.cell(1, 0), heads, COLUMN_HEAD | _LOW)
     table = row._replace(row=row.row + 2, rows=_BEST_MOVES)
     page.style(table, ROW)
     page.style(_fields(table, 1), styles.PERCENT)
     page.style(_fields(table, 3), styles.THOUSANDS)
     page.style(_fields(table, 4, 6), styles.WHOLE_PERCENT)
     if is_numbered:
+        page.name_cell(names.CHOSEN_MOVE, _fields(row, 1), LEFT | NOTE | styles.BOLD)
+        label = page.put(row.cell(0, 0), "Computer played", NOTE)
+        page.highlight(label, f'{names.CHOSEN_MOVE}=""', {"font_color": "#FFFFFF"})
         page.put_down(table, [shape.name_move(square) for square in shape.squares], {})
         page.name(names.WIN_RATES, _fields(table, 1))
         page.name(names.MOVE_DETAILS, _fields(table, 2, 6))
@@ -224,8 +221,9 @@ def _add_hidden_columns(page: Page, column: int, board: Area, look: boards.Look,
         names.BARS: (_BEST_MOVES, 3),
         names.MISTAKES: MISTAKES_SIZE,
         names.RATES_BY_MOVE: (squares, 2),
-        **({} if is_numbered else {names.WIN_RATES: (squares, 1), names.MOVE_DETAILS: (squares, 1)}),
     }
+    if not is_numbered:
+        sizes |= {names.CHOSEN_MOVE: cell, names.WIN_RATES: (squares, 1), names.MOVE_DETAILS: (squares, 1)}
     areas, first = {}, column
     for name, size in sizes.items():
         areas[name] = page.name(name, Area(page.title, board.row, column, *size))

@@ -2,6 +2,7 @@
 
 from xl_ttt.builder import styles
 from xl_ttt.builder.page import Page, Place
+from xl_ttt.builder.styles import Style
 from xl_ttt.cells.areas import Area, Plain
 from xl_ttt.cells.values import Between, OneOf
 from xl_ttt.game.settings import EngineName, Setting
@@ -11,11 +12,9 @@ NO_RESULT = "–"
 _LONGEST_DROP_DOWN = 20
 
 
-def add_setting(page: Page, cell: Place, setting: Setting, value: Plain) -> None:
-    counted = isinstance(value, int) and value >= 1_000
-    page.name_cell(
-        setting.name, cell, styles.INPUT | {"shrink": True} | (styles.THOUSANDS if counted else {}), value
-    )
+def add_setting(page: Page, cell: Place, setting: Setting, value: Plain, look: Style = styles.BOXED) -> None:
+    counted = styles.THOUSANDS if isinstance(value, int) and value >= 1_000 else {}
+    page.name_cell(setting.name, cell, styles.TYPED | {"shrink": True} | counted | look, value)
     page.validate(cell, _validation(setting.kind) | {"error_title": setting.name})
 
 

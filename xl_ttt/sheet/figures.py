@@ -29,7 +29,7 @@ def write_win_rates(batch: Batch, board: Area, turn: Turn, mistake: int | None =
     moves = {move.square: move for move in analysis.moves}
     every = [moves.get(each) for each in position.shape.squares]
     notes = [
-        _write_column(batch, names.CHOSEN_MOVE, [played]) if played else None,
+        _write_column(batch, names.CHOSEN_MOVE, [None if mistake else played]) if played else None,
         _write_column(batch, names.WIN_RATES, [move.win_rate if move else None for move in every]),
     ]
     batch.notes += filter(None, notes)
@@ -62,9 +62,12 @@ def _write_best_moves(batch: Batch, position: Position, analysis: Analysis, play
     def best_for(name: str) -> list[MoveAnalysis]:
         area = batch.scope.usable_area(name)
         room = min(area.rows if area else 1, BEST_MOVES_SIZE[0])
-        known = [each for each in analysis.ranking if each == analysis.move or not moves[each].is_rough][
-            :room
-        ]
+        is_short = len(moves) <= room  # then even a rough figure is better than a gap
+        known = [
+            each
+            for each in analysis.ranking
+            if each == analysis.move or not moves[each].is_rough or (is_short and moves[each].simulations)
+        ][:room]
         if played and played not in known:
             known = [*known[: room - 1], played]
         return [moves[each] for each in known]
@@ -75,7 +78,7 @@ def _write_best_moves(batch: Batch, position: Position, analysis: Analysis, play
 
     def bar(move: MoveAnalysis) -> list[Plain]:
         name = f"{'played ' * (move.square == played)}{shape.name_move(move.square)}"
-        verdict = move.verdict_text or ("a guess" if move.is_rough else "")
+        verdict = move.verdict_text or ("barely tried" if move.is_rough else "")
         is_marked = move.square == (played or analysis.move)
         return [
             f"{name}, {verdict}" if verdict else name,
