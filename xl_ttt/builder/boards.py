@@ -102,15 +102,16 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
             page.style(place, {"bg_color": styles.FRAME, "font_color": "#FFFFFF", "font_size": 12})
         page.name(names.COLUMN_NUMBERS, board._replace(row=board.row - 1, rows=1))
         figures = board._replace(row=board.last_row + 1, rows=1)
-        tile = styles.TEXT | styles.HEAT | {"bg_color": styles.FRAME, "border_color": styles.FRAME}
-        parts.colour_heat_map(page, page.name(names.COLUMN_FIGURES, figures, tile))
+        tile = styles.HEAT | {"bg_color": styles.FRAME, "border_color": styles.FRAME}
+        parts.colour_heat_map(page, page.name(names.COLUMN_FIGURES, figures, tile | _fitted(pixels)))
 
 
 def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
     """It is white until there are figures, or the moves' numbers, to show."""
     look, cell = look_of(shape), area.cell(0, 0).address
-    size: Style = {"font_size": 12} if is_wordy(shape) else {"text_wrap": False, "shrink": True}
-    page.name(names.HEAT_MAP, area, styles.HEAT | size | {"bg_color": "#FFFFFF"})
+    page.name(
+        names.HEAT_MAP, area, styles.HEAT | _fitted(page.height(area.cell(0, 0))) | {"bg_color": "#FFFFFF"}
+    )
     for mark, colour in look.colours.items():
         is_mark = f'OR({cell}="{mark}",AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}"))'
         ink = "#FFFFFF" if mark == "X" else styles.INK
@@ -129,6 +130,11 @@ def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
         key = page.put(area.cell(area.rows, 0), None if is_wordy(shape) else BRIEF_KEY, NOTE)
         for place in (area._replace(row=2, rows=1), area._replace(column=area.column - 1, columns=1), key):
             page.highlight(place, is_blank, {"font_color": "#FFFFFF"})
+
+
+def _fitted(pixels: int) -> Style:
+    """How figures are set in a square of this size."""
+    return {"font_size": 12} if pixels > 80 else {} if pixels > 50 else {"text_wrap": False, "shrink": True}
 
 
 def _add_labels(page: Page, area: Area, shape: Shape) -> None:

@@ -41,11 +41,13 @@ def lay_out(page: Page, shape: Shape) -> None:
     look, is_numbered = boards.look_of(shape), shape.label(1).isdecimal()
     pixels = min(_BOARD_HEIGHT // shape.rows, _WIDEST_BOARD // shape.columns)
     margin = [_MARGIN] if is_numbered else [_MARGIN - _LABEL, _LABEL]
-    across, down = _padded([pixels] * shape.columns), _padded([pixels] * shape.rows)
+    across = _padded([pixels] * shape.columns)
+    down = _padded([pixels] * shape.rows + [36] * look.has_column_figures)
     widths = [*margin, *across, _LABEL, _LABEL, *_PANEL]
     widths += [max(_LABEL, _SCREEN_WIDTH - sum(widths)), _LABEL]
-    heights = [36, 28, *down, *[34] * look.has_column_figures, 30]
-    page.size([*widths, *[pixels] * shape.columns], [*heights, 34, *[_LINE] * (shape.size + 20)])
+    heights = [34, 30, *down, 30]
+    page.size([*widths, *[pixels] * shape.columns], [*heights, 34])
+    page.worksheet.set_default_row(_LINE * 0.75)  # in points
     page.hide_headings(has_margin=not is_numbered)
 
     board = Area(page.title, 3, len(margin) + 1, shape.rows, shape.columns)
@@ -93,7 +95,9 @@ def _add_header(page: Page, panel: Area, look: boards.Look) -> None:
         f'"&IF({side}="Both","The computer plays both sides. ","You are "&IF({side}="O","{x}","{o}")&". ")&"'
     )
     page.notice(row._replace(row=2), yours + page.how_to_play.format(look.target))
-    page.style(row._replace(row=2), _LOW)
+    page.style(
+        row._replace(row=2), {"top": 5, "bottom": 5, "top_color": "#FFFFFF", "bottom_color": "#FFFFFF"}
+    )
 
     score = page.name(names.SCORE, _fields(row, 4, 6), HEADING | RIGHT | _LOW | {"font_size": 12})
     page.host.fill(score, [[0, 0, 0]])
@@ -119,7 +123,9 @@ def _add_panel(page: Page, panel: Area, look: boards.Look) -> None:
     page.name_cell(names.LINE, _fields(bottom, 0, 3), words | NOTE | _LOW)
     height = page.height(middle) + page.height(bottom)
     charts.add_win_rates(page, figures, Box(0, 34, page.width(figures) - 12, height - 64))
-    page.name_cell(names.REVIEW, _fields(middle, 4, 6), words)
+    review = page.name_cell(names.REVIEW, _fields(middle, 4, 6), words | {"indent": 1})
+    for place, content in ((figures, names.HEAT_MAP), (review, names.RATES_BY_MOVE)):
+        page.highlight(place, f"COUNTA({content})=0", {"font_color": styles.MUTED})
     charts.add_review(page, _fields(bottom, 4, 6), look.sides["X"].capitalize())
 
 

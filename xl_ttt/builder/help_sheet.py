@@ -17,15 +17,19 @@ SECTIONS = {
     },
     "Playing": {
         "Your move": "Double-click a square and the computer replies. Or type your mark and press Make Move. "
-        "In Four in a row, any square of a column will do.",
+        "In Four in a row, any square of a column will do, or its number.",
         "Who opens": "Whoever acts first on an empty board: play a square to open, or press Make Move. "
         "Under renju, X always opens.",
-        "Undo, Hint": "Undo takes back your move and the reply. Hint turns a best square blue.",
+        "Undo, Hint": "Undo takes back your move and the reply, or New Game. Hint turns a best square blue.",
+        "Win rates": "The bars are those of the last search, and their caption says whose they are. The dark "
+        "one is the move that was played or advised.",
+        "Settings": "Level and NumSim are above the buttons, and the others under the board. To play X, set "
+        "Computer to O. X is black in Five in a row, and red in Four in a row.",
         "The review": "When a game ends, the review names up to three mistakes, each with a better move, and "
         "the chart shows X's chances after each move.",
-        "Going back": "Back and Forward step through the game, and number its moves: double-click a numbered "
-        "mark to go straight to it. Next Mistake shows the move that was played in red, and a better one in "
-        "blue. Nothing is lost until you play on from there.",
+        "Going back": "Back and Forward step through the game, and list its moves: double-click a mark "
+        "to go straight to it. Next Mistake shows the square that was played in red, a better one in blue, "
+        "and the win rates there. Nothing is lost until you play on from there.",
         "The score": "Each finished game counts once, by its last ending. Delete the three numbers to start "
         "again from 0.",
         "Formulas": "=BESTMOVE(Grid) gives a best square for the side whose turn it is, =GAMESTATUS(Grid) "

@@ -24,8 +24,7 @@ Place = str | Area
 Evaluate = Callable[[], Value | list[list[str | float]]]
 
 MACROS_OFF = (
-    "Macros are off. In Excel, choose Enable Editing, then Enable Content. "
-    "Or close this file and type:  xl-ttt play  and its name."
+    "Macros are off. Choose Enable Editing and Content, or close this file and type: xl-ttt play FILE"
 )
 
 _FONT = ("font_name", "font_size", "font_color")  # book.py says why a conditional format repeats these

@@ -40,7 +40,9 @@ def _validation(kind: OneOf | Between) -> dict[str, object]:
 
 def add_board(page: Page, name: str, place: Place, pixels: int) -> None:
     """A board that is only typed in."""
-    colour_marks(page, page.name(name, place, styles.square(pixels)))
+    board = page.name(name, place, styles.square(pixels))
+    colour_marks(page, board)
+    page.worksheet.set_selection(board.cell(1, 1).address)
 
 
 def colour_marks(page: Page, area: Area) -> None:

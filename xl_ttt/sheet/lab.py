@@ -28,7 +28,7 @@ PLAYER = Setting(lab_names.LAB_PLAYER, SideName(PLAYERS), "Side to move\n(may be
 SIMULATIONS = Setting(lab_names.LAB_NUM_SIM, Between(1, 100_000), "Simulations\nfor each engine")
 SEED = Setting(lab_names.LAB_SEED, SEEDS, "Seed\n(blank: varies)")
 EXPLORATION = Setting(lab_names.LAB_EXPLORATION, Between(0, 100, whole=False), "Exploration, C")
-SECONDS = Setting(lab_names.LAB_MAX_SECONDS, SETTINGS["seconds"].kind, "Time limit, seconds")
+SECONDS = Setting(lab_names.LAB_MAX_SECONDS, SETTINGS["seconds"].kind, "Seconds at most")
 REPEATS = Setting(lab_names.LAB_REPEATS, Between(0, 10_000), "Repeats")
 SIMULATIONS_FOR_C = Setting(lab_names.LAB_SIMS_FOR_C, SIMULATIONS.kind, "Simulations for each C")
 GAMES = Setting(lab_names.LAB_MATCH_GAMES, Between(0, 10_000), "Games")

@@ -24,7 +24,6 @@ TURN = "Turn"
 _PLAIN_CALL, FULL_CALL = "BESTMOVE(Grid)", f"BESTMOVE(Grid,NumSim,{TURN},WinLength,,Seed,,{RULE.name})"
 _CALL = re.compile(rf"\b(?:{'|'.join([*OFFERED, PROBE])})\(")
 _TWO_LINES = 34
-_ON_TWO_LINES: Style = {"text_wrap": True, "font_name": "Calibri", "font_size": 8}
 
 
 class LitePage(Page):
@@ -60,16 +59,8 @@ class LitePage(Page):
         if self.height(area := self.area(place)) < _TWO_LINES:
             self.worksheet.set_row_pixels(area.row - 1, _TWO_LINES)
 
-    def name(self, name: str, place: Place, style: Style | None = None) -> Area:
-        area = super().name(name, place, style)
-        if name in {action.panel.board for action in ACTIONS.values()}:
-            self.worksheet.set_selection(area.cell(area.rows // 2, area.columns // 2).address)
-        return area
-
     def put(self, place: Place, value: Plain, style: Style | None = None) -> Area:
-        if value == f"={_PLAIN_CALL}":
-            value, style = f"={FULL_CALL}", (style or {}) | _ON_TWO_LINES
-        return super().put(place, value, style)
+        return super().put(place, "=BESTMOVE(Grid,…)" if value == f"={_PLAIN_CALL}" else value, style)
 
     def formula(self, place: Place, formula: str, evaluate: Evaluate, style: Style | None = None) -> None:
         """A function's result is not saved, since nothing keeps it true until the add-in is open."""
