@@ -148,10 +148,9 @@ def test_the_live_cell_is_given_the_side_whose_turn_it_is(small, tmp_path):
 
     turns = {path.stem: read(tmp_path / "out" / path.name, "A2")[0] for path in paths}
     assert turns == {case: turn for case, (*_, turn) in cases.items()} | {"unequal": None}
-    assert read(tmp_path / "out" / "empty.xlsx", "B2") == [HOW_TO_START]  # the add-in is not open here
+    assert read(tmp_path / "out" / "empty.xlsx", "G2") == [HOW_TO_START]  # the add-in is not open here
     sheet = openpyxl.load_workbook(small)["Game"]
-    assert sheet["F6"].value == "=BESTMOVE(Grid,NumSim,Turn,WinLength,,Seed,,GameRule)"
-    assert f"_xldudf_{sheet['F6'].value[1:]}" in sheet["D6"].value.text
+    assert "_xldudf_BESTMOVE(Grid,NumSim,Turn,WinLength,,Seed,,GameRule)" in sheet["C6"].value.text
 
 
 def test_a_move_in_the_file_leaves_the_code_and_the_buttons_intact(small, tmp_path):

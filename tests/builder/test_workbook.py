@@ -7,16 +7,20 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+from xlsxwriter import Workbook
 
 from tests.sheet.table import Table
 from xl_ttt.builder import help_sheet
 from xl_ttt.builder.page import MACROS_OFF
-from xl_ttt.builder.workbook import FIVE_IN_A_ROW, FOUR_IN_A_ROW
+from xl_ttt.builder.workbook import FIVE_IN_A_ROW, FOUR_IN_A_ROW, lay_out
+from xl_ttt.cells.areas import Area
 from xl_ttt.cells.references import area_of
+from xl_ttt.cells.snapshot import Snapshot
 from xl_ttt.game.levels import LEVELS
 from xl_ttt.rules import RULES, shape_of
 from xl_ttt.sheet import lab_names, names
 from xl_ttt.sheet.actions import ACTIONS, GAME
+from xl_ttt.sheet.scope import Scope
 
 COMMITTED = Path(__file__).parents[2] / "workbook" / "tic_tac_toe.xlsm"
 
@@ -46,23 +50,14 @@ def test_it_keeps_the_originals_cells_and_defines_every_name(portable_bytes):
     defined = loaded(portable_bytes).defined_names
     assert defined["ChosenMove"].value.endswith("!$K$6")
     assert defined["WinRates"].value.endswith("!$K$8:$K$16")
-    large_only = {
-        names.BEST_MOVES,
-        names.BEST_MOVE_LABELS,
-        names.MOVE_LABELS,
-        names.LINE,
-        names.COLUMN_FIGURES,
-    }
-    assert set(defined) == {*names.GAME, *lab_names.LAB, "ttt_ShowBest"} - large_only
+    assert defined["Grid"].value.endswith("!$B$3:$D$5")
+    large_only = {names.BEST_MOVES, names.BEST_MOVE_LABELS, names.COLUMN_FIGURES}
+    assert set(defined) == {*names.GAME, *lab_names.LAB, names.SHOW_BEST} - large_only
     five, four = (
         set(loaded(portable_bytes)[title].defined_names) for title in (FIVE_IN_A_ROW, FOUR_IN_A_ROW)
     )
     assert five == {*names.GAME, names.SECOND_GAME} - {names.COLUMN_FIGURES}
-    assert four == {*names.GAME, names.SECOND_GAME} - {
-        names.HEAT_MAP,
-        names.BEST_MOVES,
-        names.BEST_MOVE_LABELS,
-    }
+    assert four == {*names.GAME, names.SECOND_GAME, names.COLUMN_NUMBERS}
 
 
 def test_every_formula_is_saved_with_a_real_result(portable_bytes):
@@ -73,7 +68,7 @@ def test_every_formula_is_saved_with_a_real_result(portable_bytes):
         for cell in formulas(sheet)
     }
     assert [place for place, result in results.items() if result == 0 or str(result).startswith("#")] == []
-    assert (results["Game", "B2"], results["Game", "D6"]) == (MACROS_OFF, 5)
+    assert (results["Game", "G2"], results["Game", "C6"]) == (MACROS_OFF, 5)
     assert "X to move" in [result for (sheet, _), result in results.items() if sheet == "Lab"]
 
 
@@ -86,7 +81,8 @@ def test_no_blank_is_saved_as_a_zero(portable_bytes):
 
 
 def test_the_live_cell_holds_the_formula_that_is_shown_beside_it(portable_bytes):
-    live, _, shown = loaded(portable_bytes)["Game"]["D6:F6"][0]
+    shown, live, switch = loaded(portable_bytes)["Game"]["B6:D6"][0]
+    assert switch.value == "No"
     assert (live.value, live.data_type) == ("=BESTMOVE(Grid)", "f")
     assert (shown.value, shown.data_type) == ("=BESTMOVE(Grid)", "s")
 
@@ -97,7 +93,7 @@ def test_every_setting_is_validated(portable_bytes):
     cell = {
         name: workbook.defined_names[name].value.split("!")[1].replace("$", "") for name in names.SETTINGS
     }
-    assert set(kinds) == {*cell.values(), "D16"}
+    assert set(kinds) == {*cell.values(), "D6"}
     assert {kinds[cell[name]] for name in ("Computer", "Level", "Engine", "WinLength", "GameRule")} == {
         "list"
     }
@@ -114,7 +110,9 @@ def test_no_two_names_overlap_at_any_size_and_the_sheet_plays_its_rule(size, rul
 
 def test_every_game_has_every_button_and_only_the_small_one_a_formula_that_searches(portable_bytes):
     drawings = [
-        part.decode() for name, part in unzipped(BytesIO(portable_bytes)).items() if name.endswith(".vml")
+        part.decode()
+        for name, part in unzipped(BytesIO(portable_bytes)).items()
+        if "s/drawing" in name and name.endswith(".xml")
     ]
     wanted = {action.macro for action in ACTIONS.values() if action.panel == GAME}
     assert [set(re.findall(r"\[0\]!(\w+)", drawing)) for drawing in drawings] == [*[wanted] * 3, {"RunLab"}]
@@ -125,3 +123,15 @@ def test_every_game_has_every_button_and_only_the_small_one_a_formula_that_searc
 def test_help_explains_every_level_and_every_rule():
     topics = {topic for entries in help_sheet.SECTIONS.values() for topic in entries}
     assert topics >= {*LEVELS, *RULES}
+
+
+@pytest.mark.parametrize("size", ["3", "4", "5", "3x19", "19x3", "6x7", "15", "20"])
+def test_the_board_and_the_panel_fit_what_excel_leaves_of_a_laptops_screen(size):
+    host = Snapshot()
+    page, *_ = lay_out(
+        Workbook(BytesIO()), host, shape_of(size, rule="gravity" if size == "6x7" else None), None
+    )
+    for name in ("Grid", "Status", "Level", "NumSim", names.SCORE, names.FIGURES_FOR, names.REVIEW):
+        area = Scope(host, "Game").area(name)
+        corner = Area("Game", 1, 1, area.last_row, area.last_column)
+        assert (page.width(corner) <= 1300, page.height(corner) <= 480) == (True, True), name

@@ -107,7 +107,7 @@ def test_two_presses_in_a_row_never_play_the_humans_turn(press, tmp_path, comput
     [
         ("XXX/OO./...", {}, "X wins."),
         ("X../.?./...", {}, 'Cell C4 holds "?"'),
-        ("O../.../...", {"NumSim": "=lots"}, 'NumSim (D11) holds "=lots"'),
+        ("O../.../...", {"NumSim": "=lots"}, 'NumSim (M1) holds "=lots"'),
     ],
 )
 def test_a_finished_or_bad_board_is_left_alone_and_explained(press, our_workbook, board, settings, words):
@@ -183,5 +183,5 @@ def test_a_button_follows_the_games_rule(press, tmp_path, rule, board, result):
 
 def test_the_four_in_a_row_sheet_blocks_a_column_and_names_it(press, our_workbook):
     path = our_workbook("......./......./......./...O.../...O.../...O.XX", FOUR_IN_A_ROW, NumSim=50)
-    assert press(path, FOUR_IN_A_ROW).startswith("X played column 4")
+    assert press(path, FOUR_IN_A_ROW).startswith("Red played column 4")
     assert read(path, "ChosenMove", FOUR_IN_A_ROW) == [18]

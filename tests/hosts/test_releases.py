@@ -129,7 +129,7 @@ def test_the_second_release_plays_both_games_to_the_end_and_runs_its_lab_with_it
         excel.enter("Grid", mark, down, across)
     excel.double_click("Grid", 7, 2)
     assert (excel.board().split("/")[7], excel.value("ttt_Score")) == ("..OXXXXX.......", [[1, 0, 0]])
-    assert "When the game ends" not in excel.value("ttt_Review")
+    assert "A review appears" not in excel.value("ttt_Review")
 
     excel.show("Lab")
     for name in ("LabNumSim", "LabRepeats", "LabMatchGames"):

@@ -40,9 +40,9 @@ def test_a_winning_square_gets_no_reply():
         ({}, 10, "There is no square 10"),
         ({"Grid": "X../.?./..."}, None, 'Cell C4 holds "?"'),
         ({"Grid": "XX./.../..."}, None, "Grid (B3:D5) is an impossible board"),
-        ({"NumSim": error_value("#N/A")}, None, "NumSim (D11) holds the error #N/A"),
+        ({"NumSim": error_value("#N/A")}, None, "NumSim (M1) holds the error #N/A"),
         ({"Level": "Brutal"}, None, "Easy, Medium, Hard or Perfect"),
-        ({"WinLength": 4}, None, "WinLength (D14) holds 4"),
+        ({"WinLength": 4}, None, "WinLength (D12) holds 4"),
     ],
 )
 def test_a_refusal_writes_only_the_status(values, square, cause):
@@ -77,7 +77,7 @@ def test_a_hint_shows_your_figures_and_moves_nothing():
     table = Table.ours(Grid="XX./OO./...")
     table.press("hint")
     assert table["Status"] == "Hint for O: play square 6, which wins in 1 with best play."
-    assert table["ttt_FiguresFor"].startswith("Figures for O, move 5, on XX./OO./...")
+    assert table["ttt_FiguresFor"] == "Win rates for O, at move 5 \n(mcts, 10,000 simulations)"
     assert (table["Grid"], table["ChosenMove"]) == ("XX./OO./...", None)
 
 
@@ -143,7 +143,7 @@ def test_new_game_clears_all_but_the_score_even_from_a_bad_board():
     for name in ("ttt_MoveLog", "ttt_Highlights", "ttt_HeatMap", "ttt_MoveDetails", "WinRates"):
         assert set(table[name]) == {None}
     assert (table["ChosenMove"], table["ttt_Score"]) == (None, [1, 0, 0])
-    assert table["ttt_Review"].startswith("When the game ends")
+    assert table["ttt_Review"].startswith("A review appears here")
 
 
 def self_play(seed):
@@ -221,7 +221,7 @@ def test_a_slip_is_owned_up_to_beside_the_figures_and_not_in_the_status():
 def test_a_preview_shows_your_mark_on_a_large_board_and_the_next_press_replies():
     table = Table.ours(Shape.of(9, 9), NumSim=20)
     assert table.press(square="e5", preview=True).unfinished
-    assert table["Status"] == "You played e5; the computer is thinking, as X."
+    assert table["Status"] == "You played e5; the computer is thinking, as black."
     assert (table["Grid"].count("O"), table["Grid"].count("X")) == (1, 0)
     assert not table.press().unfinished
     assert [row[2] for row in table.rows("ttt_MoveLog")[:3]] == ["you", "computer", None]
@@ -263,9 +263,7 @@ def test_five_in_a_row_has_its_own_board_and_settings_and_is_played_only_when_as
 def test_after_undoing_the_opening_either_side_may_open(square):
     table = Table.ours()
     table.press(square=square)
-    assert table.press("undo").status.endswith(
-        "; play a square to open, or press Make Move and the computer will."
-    )
+    assert table.press("undo").status.endswith("; play first, or press Make Move and the computer will.")
     assert not table.press(square=None if square else 1).refused
 
 

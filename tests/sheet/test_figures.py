@@ -1,7 +1,7 @@
 from tests.sheet.table import Table
 from xl_ttt import analyse
 from xl_ttt.cells.areas import Area, Cell
-from xl_ttt.rules import Shape
+from xl_ttt.rules import Shape, shape_of
 
 K6, K8_K16 = Area("Game", 6, 11), Area("Game", 8, 11, 9)
 TRAP = "O../.X./..O"
@@ -49,3 +49,30 @@ def test_a_formula_among_the_win_rates_is_kept():
     table.put_cell(K8_K16.cell(0, 0), Cell(1.0, has_formula=True))
     assert "K8 holds a formula" in table.press().status
     assert table[K8_K16] == [1.0, *[None] * 8]
+
+
+def test_only_a_hints_figures_touch_the_board_and_the_computers_say_whose_they_are():
+    table = Table.ours(shape_of(rule="gravity"), NumSim=300, Level="Easy")
+    table.press("hint")
+    assert any(table["ttt_ColumnFigures"])
+    assert table["ttt_FiguresFor"].startswith("Win rates for yellow, at move 1")
+    for preview in (True, False):
+        table.press(square="4" if preview else None, preview=preview)
+        assert not any(table["ttt_ColumnFigures"])
+    assert table["ttt_FiguresFor"].startswith("The computer's win rates, before it played move 2 as red")
+
+
+def test_a_lower_levels_move_is_among_the_best_moves_and_no_line_begins_with_another():
+    table, others = Table.ours(Shape.of(15, 15), Level="Easy"), 0
+    for seed in range(6):
+        table.press("new_game")
+        table["Seed"] = seed
+        outcome = table.press(square="h8")
+        label, listed = outcome.position.shape.label(outcome.move), table.rows("ttt_BestMoves")
+        assert outcome.move in [row[0] for row in listed]
+        assert any(str(bar).startswith(f"played {label}") for bar in table["ttt_Bars"])
+        assert all(row[5] or row[4] for row in listed if row[0] not in (None, outcome.move))
+        if outcome.move != outcome.analysis.move:
+            others += 1
+            assert table["ttt_Line"] is None
+    assert others

@@ -59,7 +59,7 @@ def test_movetable_has_a_row_for_each_legal_move_best_first():
 
 def test_movetable_says_which_argument_is_wrong():
     assert answer("MOVETABLE", RANGE, 1000.0, "flat") == [['player holds "flat", but it must be X or O.']]
-    assert "NumSim (D11)" in move_table(Scope(Table.ours(NumSim="lots").host, "Game"))
+    assert "NumSim (M1)" in move_table(Scope(Table.ours(NumSim="lots").host, "Game"))
 
 
 def test_a_count_is_cut_to_a_whole_number():

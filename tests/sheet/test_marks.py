@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from xl_ttt.cells.areas import UNCALCULATED, error_value
 from xl_ttt.rules import Refusal
-from xl_ttt.sheet.marks import COUNTERS, as_mark, numbered
+from xl_ttt.sheet.marks import as_mark
 
 
 @pytest.mark.parametrize("value", [0, 0.0, "0", " ０ "])
@@ -32,9 +32,8 @@ def test_says_what_a_bad_square_holds(value, words):
         as_mark(value, "B2")
 
 
-@pytest.mark.parametrize("mark", "XO")
-def test_a_mark_or_a_counter_is_read_without_its_number(mark):
-    assert {as_mark(numbered(drawn, 120), "B2") for drawn in (mark, COUNTERS[mark])} == {mark}
+def test_a_mark_that_an_earlier_release_numbered_is_read_without_its_number():
+    assert [as_mark(value, "B2") for value in ("X₁₂₀", "●₁₃", "O₂", "◉₁₄")] == ["X", "X", "O", "O"]
 
 
 @given(st.none() | st.booleans() | st.floats() | st.text() | st.text("xO.₁₀ 0"))

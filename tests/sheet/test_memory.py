@@ -1,3 +1,5 @@
+import pytest
+
 from tests.sheet.table import Table
 
 
@@ -61,3 +63,35 @@ def test_a_scribbled_log_and_score_do_not_stop_the_game():
     assert table.press().move == 3
     assert table["ttt_Score"] == [1, 0, 0]
     assert table.rows("ttt_MoveLog")[4] == ["X", 3, "computer"]
+
+
+@pytest.mark.parametrize("before", [[], ["back", "back"], ["new_game"]])
+def test_undo_brings_back_the_whole_game_that_new_game_cleared_and_it_counts_once(before):
+    table = lost_game()
+    whole = [table[name] for name in ("Grid", "ttt_MoveLog", "ttt_Score", "ttt_ScoredAs")]
+    for action in (*before, "new_game"):
+        table.press(action)
+    assert table.press("undo").status == "Took back New Game; X wins."
+    table.press()
+    assert [table[name] for name in ("Grid", "ttt_MoveLog", "ttt_Score", "ttt_ScoredAs")] == whole
+    table.press("undo")
+    assert table["ttt_Score"] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("typed", "back"), [("XO./.X./..O", "XO./.X./..O"), ("OOX/OX./X.?", "OOX/OX./X..")])
+def test_undo_brings_back_marks_that_were_only_typed_and_the_log_of_a_bad_board(typed, back):
+    table = lost_game()
+    table["Grid"] = typed
+    table.press("new_game")
+    table.press("undo")
+    assert table["Grid"] == back
+
+
+def test_you_and_the_computer_keep_your_wins_when_you_change_sides():
+    table = lost_game()
+    table["Computer"] = "O"
+    table.press()
+    assert (table["ttt_Score"], table["ttt_ScoredFor"]) == ([1, 0, 0], "X")
+    table.press("new_game")
+    table.press()
+    assert (table["ttt_Score"], table["ttt_ScoredFor"]) == ([0, 1, 0], "O")

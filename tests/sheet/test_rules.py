@@ -49,7 +49,7 @@ def test_a_line_that_is_too_long_wins_only_in_freestyle(rule, winner):
 
 
 @pytest.mark.parametrize(
-    ("rule", "words"), [("caro", 'GameRule (D15) holds "caro"'), ("renju", "3x3 board: change GameRule")]
+    ("rule", "words"), [("caro", 'GameRule (D13) holds "caro"'), ("renju", "3x3 board: change GameRule")]
 )
 def test_a_rule_that_cannot_be_played_is_refused(rule, words):
     assert words in Table.ours(GameRule=rule).press().status
@@ -112,3 +112,14 @@ def test_under_renju_x_opens_however_the_first_move_is_tried():
     table["Computer"] = "O"
     assert table.press().status.startswith("It is your turn: put an X")
     assert table.press(square="e5").position.mark_at(41) == "X"
+
+
+def test_a_click_on_a_columns_number_drops_a_counter_and_the_sheet_speaks_of_colours():
+    table = Table.ours(shape_of(rule="gravity"), NumSim=20)
+    assert table.press("new_game").status.startswith("New game: you are O;")
+    assert table["Status"].startswith("New game: you are yellow;")
+    table.press(square=table.area("ttt_ColumnNumbers").cell(0, 2))
+    assert table["Grid"].split("/")[-1][2] == "O"
+    assert table["Status"].startswith("You played column 3 and red played")
+    table.host.fill(table.area("Grid"), [["?"]])
+    assert "must be X, O or empty" in table.press().status == table["Status"]

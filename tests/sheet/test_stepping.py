@@ -21,12 +21,14 @@ def test_a_game_is_stepped_through_with_its_moves_numbered_and_nothing_is_lost()
     table = lost_game()
     before = kept(table)
     table.press("back")
-    assert table["Grid"] == "O₁O₃X₄/O₅X₂./..."
+    assert table["Grid"] == "OOX/OX./..."
+    assert table["ttt_HeatMap"] == ["#1", "#3", "#4", "#5", "#2", *[None] * 4]
+    assert " ".join(table["ttt_FiguresFor"].split()).endswith("4. square 3 5. square 4")
     assert table["Status"] == "Move 5 of 6: O played square 4; press Make Move to go on from here."
     assert presses(table, *["back"] * 7).status.startswith("Before move 1 of 6")
     assert (table["Grid"], kept(table)) == (".../.../...", before)
     assert presses(table, *["forward"] * 8).status == "Move 6 of 6: X played square 7; X wins."
-    assert (table["Grid"], kept(table)) == ("O₁O₃X₄/O₅X₂./X₆..", before)
+    assert (table["Grid"], kept(table)) == ("OOX/OX./X..", before)
     table.press()
     assert (table["Grid"], kept(table), table["ttt_Shown"]) == ("OOX/OX./X..", before, None)
 
@@ -36,13 +38,17 @@ def test_no_other_button_costs_the_rest_of_the_game(action):
     table = lost_game()
     before = kept(table)
     presses(table, "back", "back", action, *["forward"] * 3)
-    assert (table["Grid"], kept(table)) == ("O₁O₃X₄/O₅X₂./X₆..", before)
+    assert (table["Grid"], kept(table)) == ("OOX/OX./X..", before)
 
 
 def test_a_mistake_is_shown_with_the_better_move_and_the_new_ending_replaces_the_old_in_the_score():
     table = lost_game()
     assert "O played square 4 next, but square 7 was better" in table.press("mistake").status
-    assert table["Grid"] == "O₁O₃X₄/.X₂./..."
+    assert table["Grid"] == "OOX/.X./..."
+    assert table["ttt_FiguresFor"].startswith("Win rates for O, at move 5")
+    assert table.rows("ttt_Bars")[0][0] == "square 7, draws"
+    assert ["played square 4, loses in 1", 0, 0] in table.rows("ttt_Bars")
+    assert (table["WinRates"][3], table["ChosenMove"]) == (0, None)
     assert table["ttt_Highlights"][2:7] == ["last", "mistake", None, None, "hint"]
     table.press(square=7)
     assert (table["Grid"], table["ttt_Mistakes"][0]) == ("OOX/XX./O..", None)
@@ -85,7 +91,7 @@ def test_a_mark_that_is_typed_while_looking_back_is_neither_lost_nor_allowed_to_
     assert "has changed since you stepped back" in table.press("forward").status
     assert kept(table) == before
     table.press()
-    assert table["Grid"] == "OOX/XX./O.."
+    assert table["Grid"] == "OOX/XX./o.."
 
 
 def test_marks_that_were_set_up_stay_and_have_no_numbers():
@@ -93,14 +99,14 @@ def test_marks_that_were_set_up_stay_and_have_no_numbers():
     assert table.press("back").status == "There is no move to step through yet."
     table.press(square=9)
     presses(table, *["back"] * 3, "forward")
-    assert table["Grid"] == "X../.O./..O₃"
+    assert table["ttt_HeatMap"][::4] == ["X", "O", "#3"]
 
 
-def test_counters_keep_their_shape_when_they_are_numbered():
+def test_a_double_click_on_a_counter_drops_another_even_while_stepping():
     table = Table.ours(shape_of(rule="gravity"), NumSim=20)
     table.press(square="1")
     assert presses(table, "back", "forward", "back").status.startswith("Move 1 of 2: O played column 1")
-    assert table["Grid"].endswith("/◉₁......")
+    assert table["Grid"].endswith("/O......")
     table.press("forward")
     assert table.press(square=table.area("Grid").cell(5, 0)).status.startswith("You played column 1")
 
@@ -142,9 +148,17 @@ def test_a_host_is_told_how_far_the_review_has_got():
     assert 0 < max(told) <= 1
 
 
-def test_a_double_click_on_a_mark_goes_to_its_move_only_while_it_is_numbered():
+def test_a_double_click_on_a_mark_goes_to_its_move_only_while_stepping():
     table = lost_game()
     middle = table.area("Grid").cell(1, 1)
     assert table.press(square=middle).status == "X wins."
     table.press("forward")
     assert table.press(square=middle).status.startswith("Move 2 of 6")
+
+
+def test_a_board_that_was_saved_with_numbered_marks_gets_plain_ones_at_the_next_press():
+    table = lost_game()
+    table.press("back")
+    table.host.fill(table.area("Grid"), [["O₁", "O₃", "X₄"], ["O₅", "X₂", None]])
+    assert table.press("back").status.startswith("Move 4 of 6")
+    assert table["Grid"] == "OOX/.X./..."

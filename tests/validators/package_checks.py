@@ -79,6 +79,9 @@ def buttons(path):
         macro = control.findtext("{*}FmlaMacro", "").removeprefix("[0]!")
         if control.get("ObjectType") == "Button" and macro not in macros:
             yield f"a button runs '{macro}', which is no macro"
+    for shape in _found(path, r"xl/drawings/\w+\.xml", "sp"):
+        if (macro := shape.get("macro", "").removeprefix("[0]!")) and macro not in macros:
+            yield f"a shape runs '{macro}', which is no macro"
 
 
 def formulas(path):

@@ -13,7 +13,7 @@ from tests.validators import vba_checks as vba
 from xl_ttt.builder.workbook import build
 from xl_ttt.rules import Shape
 
-WORKBOOK, SHEET, BUTTONS = "xl/workbook.xml", "xl/worksheets/sheet1.xml", "xl/drawings/vmlDrawing1.vml"
+WORKBOOK, SHEET, BUTTONS = "xl/workbook.xml", "xl/worksheets/sheet1.xml", "xl/drawings/drawing1.xml"
 PACKAGE_CHECKS = [
     package.openxml_audit, package.microsoft_sdk, package.defined_names, package.cells, package.code_names,
     package.buttons, package.formulas,

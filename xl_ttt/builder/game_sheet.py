@@ -220,7 +220,6 @@ def _add_hidden_columns(page: Page, column: int, board: Area, look: boards.Look,
     """Room for what the game notes for itself. Return the range for the highlights."""
     squares, cell = board.rows * board.columns, (1, 1)
     sizes = {
-        names.HIGHLIGHTS: (board.rows, board.columns),
         **dict.fromkeys((names.SCORED_AS, names.SCORED_FOR, names.SHOWN, names.CLEARED), cell),
         **({names.SECOND_GAME: cell} if page.scope else {}),
         names.SIDE_NAMES: (1, 2),
@@ -230,10 +229,11 @@ def _add_hidden_columns(page: Page, column: int, board: Area, look: boards.Look,
     }
     if not is_numbered:
         sizes |= {names.CHOSEN_MOVE: cell, names.WIN_RATES: (squares, 1), names.MOVE_DETAILS: (squares, 1)}
-    areas, first = {}, column
-    for name, size in sizes.items():
-        areas[name] = page.name(name, Area(page.title, board.row, column, *size))
+    highlights, areas = page.name(names.HIGHLIGHTS, board._replace(column=column)), {}
+    for name, size in sizes.items():  # close together, since a host fetches all of a game as one block
+        areas[name] = page.name(name, Area(page.title, board.last_row + 1, column, *size))
         column += size[1]
     page.host.fill(areas[names.SIDE_NAMES], [list(look.sides.values())])
-    page.worksheet.set_column(first - 1, column - 2, None, None, {"hidden": True})
-    return areas[names.HIGHLIGHTS]
+    last = max(highlights.last_column, column - 1)
+    page.worksheet.set_column(highlights.column - 1, last - 1, None, None, {"hidden": True})
+    return highlights

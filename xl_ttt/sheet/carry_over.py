@@ -34,6 +34,7 @@ def carry_over(host: Host, sheet: str | None = None) -> tuple[Shape, Carried]:
         carried[names.MOVE_LOG] = [list(move) for move in log]
     if score := memory.read_score(scope):
         carried[names.SCORE] = [list(score)]
+        carried[names.SCORED_FOR] = [[turn.computer.side]]
     # Without ScoredAs, a finished game would be counted again in the new workbook.
     for name, options in (
         (names.SCORED_AS, memory.RESULTS),
@@ -56,8 +57,6 @@ def take_over(host: Snapshot, sheet: str, carried: Carried) -> None:
         board, turn = inputs.read_game(scope)
         draw(batch, board, turn.game)
         memory.write_log(batch, turn.game)
-    if names.SCORED_FOR not in carried:
-        batch.put_cell(names.SCORED_FOR, inputs.read_computer(scope).side)
     if any(mark for row in carried.get(names.GRID, ()) for mark in row):
         batch.put_cell(names.STATUS, "Your game was carried over: play on, or press New Game.")
     host.apply(batch.writes)

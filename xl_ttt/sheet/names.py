@@ -56,7 +56,16 @@ PLAIN = (*SETTINGS, STATUS, CHOSEN_MOVE, WIN_RATES)
 
 _OURS = {
     name.casefold()
-    for name in (*GAME, *LAB, *(PREFIX + name for name in PLAIN), SHOW_BEST, NO_FIGURES, RECORD, SECOND_GAME)
+    for name in (
+        *GAME,
+        *LAB,
+        *(PREFIX + name for name in PLAIN),
+        SHOW_BEST,
+        COLUMN_NUMBERS,
+        NO_FIGURES,
+        RECORD,
+        SECOND_GAME,
+    )
 }
 
 
