@@ -51,7 +51,7 @@ def test_it_keeps_the_originals_cells_and_defines_every_name(portable_bytes):
     assert defined["ChosenMove"].value.endswith("!$K$6")
     assert defined["WinRates"].value.endswith("!$K$8:$K$16")
     assert defined["Grid"].value.endswith("!$B$3:$D$5")
-    large_only = {names.BEST_MOVES, names.BEST_MOVE_LABELS, names.COLUMN_FIGURES}
+    large_only = {names.BEST_MOVES, names.BEST_MOVE_LABELS, names.MOVE_LABELS, names.COLUMN_FIGURES}
     assert set(defined) == {*names.GAME, *lab_names.LAB, names.SHOW_BEST} - large_only
     five, four = (
         set(loaded(portable_bytes)[title].defined_names) for title in (FIVE_IN_A_ROW, FOUR_IN_A_ROW)
@@ -112,7 +112,7 @@ def test_every_game_has_every_button_and_only_the_small_one_a_formula_that_searc
     drawings = [
         part.decode()
         for name, part in unzipped(BytesIO(portable_bytes)).items()
-        if "s/drawing" in name and name.endswith(".xml")
+        if "drawings/drawing" in name
     ]
     wanted = {action.macro for action in ACTIONS.values() if action.panel == GAME}
     assert [set(re.findall(r"\[0\]!(\w+)", drawing)) for drawing in drawings] == [*[wanted] * 3, {"RunLab"}]

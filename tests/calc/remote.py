@@ -136,7 +136,8 @@ class Remote:
 
     def button_point(self, caption):
         for shape in self.view.ActiveSheet.DrawPage:
-            if caption in (shape.Name, getattr(getattr(shape, "Control", None), "Label", None)):
+            control = getattr(shape, "Control", None)
+            if caption in (getattr(control, "Label", None), getattr(shape, "String", None)):
                 return self.middle_of(shape)
         raise LookupError(f"no button is captioned {caption}")
 

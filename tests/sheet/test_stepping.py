@@ -160,5 +160,5 @@ def test_a_board_that_was_saved_with_numbered_marks_gets_plain_ones_at_the_next_
     table = lost_game()
     table.press("back")
     table.host.fill(table.area("Grid"), [["O₁", "O₃", "X₄"], ["O₅", "X₂", None]])
-    assert table.press("back").status.startswith("Move 4 of 6")
+    assert table.press("back").status.startswith("Before move 5 of 6")
     assert table["Grid"] == "OOX/.X./..."

@@ -1,4 +1,4 @@
-"""How a board and its heat map look. A board's cells hold plain X and O, and conditional formats draw them."""
+"""How a board and its heat map look. The cells hold plain X and O, and conditional formats draw them."""
 
 from functools import partial
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""XlsxWriter's workbook, with conditional formats that outlast being saved as .ods.
+"""XlsxWriter's workbook, with shapes for buttons, and conditional formats that outlast being saved as .ods.
 
 On reopening an .ods file, Calc takes whatever a conditional format leaves unsaid from the default style, and
 not from the cell, so a coloured mark would turn small and drop to the bottom. XlsxWriter can state neither
@@ -15,6 +15,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 
 from xl_ttt.sheet.actions import ACTIONS
+from xl_ttt.sheet.names import PREFIX
 
 _CREATED = datetime(2026, 1, 1, tzinfo=UTC)  # fixed, so that the same sources give the same file
 
@@ -22,6 +23,7 @@ _CREATED = datetime(2026, 1, 1, tzinfo=UTC)  # fixed, so that the same sources g
 class Book(Workbook):  # type: ignore[misc]
     def __init__(self, file: BytesIO) -> None:
         self._draft, self._file = BytesIO(), file
+        # With its usual font of 11 points, Calc would draw every column a tenth wider than Excel does.
         super().__init__(self._draft, {"in_memory": True, "default_format_properties": {"font_size": 10}})
         self.set_properties({"title": "xl_ttt", "created": _CREATED})
         self.set_size(2000, 1100)
@@ -39,14 +41,17 @@ class Book(Workbook):  # type: ignore[misc]
 
 
 def _with_buttons(drawing: str, *, has_macros: bool) -> str:
-    """XlsxWriter can give a shape neither a name, a macro nor round corners."""
+    """XlsxWriter can give a shape neither a name, a macro nor round corners.
+
+    Lite knows a button by its caption. Otherwise it is named after its macro, which Calc's saving drops.
+    """
+    square = '<a:prstGeom prst="rect"><a:avLst/>'
     rounded = '<a:prstGeom prst="roundRect"><a:avLst><a:gd name="adj" fmla="val 12000"/></a:avLst>'
-    for action in ACTIONS.values():
-        macro = f"[0]!{action.macro}" if has_macros else ""
+    for caption, macro, *_ in ACTIONS.values():
+        runs, name = (f"[0]!{macro}", PREFIX + macro) if has_macros else ("", caption)
         drawing = re.sub(
-            rf'macro=""( textlink=""><xdr:nvSpPr><xdr:cNvPr id="\d+") name="[^"]*"( descr="{action.caption}".*?)'
-            '<a:prstGeom prst="rect"><a:avLst/>',
-            rf'macro="{macro}"\1 name="{action.caption}"\2{rounded}',
+            rf'macro=""([^>]*><xdr:nvSpPr><xdr:cNvPr id="\d+") name="[^"]*"( descr="{caption}".*?){square}',
+            rf'macro="{runs}"\1 name="{name}"\2{rounded}',
             drawing,
         )
     return drawing

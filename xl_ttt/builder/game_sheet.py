@@ -68,7 +68,7 @@ def lay_out(page: Page, shape: Shape) -> None:
     _add_details(page, under_panel, shape, is_numbered)
     _add_settings(page, under_board, panel, shape)
     _add_panel(page, panel, look)
-    _add_log(page, under_panel.cell(_BEST_MOVES + 6, 0), shape, look)
+    _add_log(page, under_panel.cell(_BEST_MOVES + 5, 0), shape, look, is_numbered)
 
 
 def _padded(sizes: list[int]) -> list[int]:
@@ -148,7 +148,8 @@ def _add_settings(page: Page, under_board: Area, panel: Area, shape: Shape) -> N
     values: dict[Setting, Plain] = {each: getattr(Computer(), field) for field, each in SETTINGS.items()}
     values |= {win_length: None if shape.win_length == usual else shape.win_length, RULE: shape.rule}
 
-    row, underlined = panel._replace(row=1, rows=1), HEADING | {"bottom": 1, "bottom_color": styles.BLUE}
+    row = panel._replace(row=1, rows=1)
+    underlined: styles.Style = HEADING | {"bottom": 1, "bottom_color": styles.BLUE}
     for index, setting in enumerate(_BESIDE_THE_BOARD):
         page.put(_fields(row, 2 * index), setting.name, styles.LABEL | RIGHT | _LOW | {"indent": 1})
         parts.add_setting(page, _fields(row, 2 * index + 1), setting, values.pop(setting), underlined | _LOW)
@@ -202,13 +203,15 @@ def _add_details(page: Page, row: Area, shape: Shape, is_numbered: bool) -> None
     page.put_down(table.cell(table.rows, 0), _NOTES, NOTE)
 
 
-def _add_log(page: Page, corner: Area, shape: Shape, look: boards.Look) -> None:
+def _add_log(page: Page, corner: Area, shape: Shape, look: boards.Look, is_numbered: bool) -> None:
     head = corner._replace(columns=len(_PANEL))
     table = head._replace(row=head.row + 1, rows=shape.size)
-    page.put_across(head, ["The moves", None, None, None, "Side", "Square", "By", "Move"], COLUMN_HEAD)
+    page.put_across(head, ["The moves", None, None, None, "Side", "Square", "By"], COLUMN_HEAD)
     page.put_down(table, shape.squares, CENTRED | NOTE)
     log = page.name(names.MOVE_LOG, _fields(table, 1, 3), CENTRED)
-    page.name(names.MOVE_LABELS, _fields(table, 4), CENTRED)
+    if not is_numbered:
+        page.put(_fields(head, 4), "At", COLUMN_HEAD)
+        page.name(names.MOVE_LABELS, _fields(table, 4), CENTRED)
     number, side = f"${table.cell(0, 0).address}", f"${log.cell(0, 0).address}"
     page.highlight(_fields(table, 0), f'{side}=""', {"font_color": "#FFFFFF"})
     page.highlight(_fields(table, 0), f"{number}={names.SHOWN}", {"bg_color": styles.MIDDLING, "bold": True})

@@ -13,7 +13,7 @@ _LONGEST_DROP_DOWN = 20
 
 
 def add_setting(page: Page, cell: Place, setting: Setting, value: Plain, look: Style = styles.BOXED) -> None:
-    counted = styles.THOUSANDS if isinstance(value, int) and value >= 1_000 else {}
+    counted: Style = styles.THOUSANDS if isinstance(value, int) and value >= 1_000 else {}
     page.name_cell(setting.name, cell, styles.TYPED | {"shrink": True} | counted | look, value)
     page.validate(cell, _validation(setting.kind) | {"error_title": setting.name})
 

@@ -54,6 +54,7 @@ GAME = (*GAME_INPUTS, *GAME_MEMORY, *GAME_OUTPUTS)
 PLAIN = (*SETTINGS, STATUS, CHOSEN_MOVE, WIN_RATES)
 """A workbook may well use one of these for something else."""
 
+_OTHERS = (SHOW_BEST, COLUMN_NUMBERS, NO_FIGURES, RECORD, SECOND_GAME)
 _OURS = {
     name.casefold()
     for name in (

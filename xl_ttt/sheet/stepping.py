@@ -48,7 +48,7 @@ def next_mistake(batch: Batch, press: Press) -> Outcome:
 
 
 def to_mark(batch: Batch, press: Press) -> Outcome | None:
-    """Go back to the move of a mark that was double-clicked while stepping, unless that click is a move itself."""
+    """While stepping, go to the move of a double-clicked mark, unless that click is a move itself."""
     if not isinstance(press.square, Area) or memory.read_shown(batch.scope) is None:
         return None
     board, turn = inputs.read_game(batch.scope, human_acts=True, drops=True)

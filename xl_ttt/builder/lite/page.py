@@ -43,7 +43,7 @@ class LitePage(Page):
             super().hide_headings(has_margin=True)
 
     def _link(self, action: str) -> dict[str, str]:
-        """A button's cell is hidden, so the arrow keys skip it. The next stays free, as Lite may step there."""
+        """Its cell is hidden, so the arrow keys skip it. The next stays free, as Lite may step there."""
         button = Button(action, self.title, f"A{3 + 2 * ACTIONS[action].number}")
         self.buttons.append(button)
         self.worksheet.set_column(0, 0, 2, None, {"hidden": True})

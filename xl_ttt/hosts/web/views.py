@@ -82,7 +82,7 @@ def figures(turn: Turn) -> Json:
         "slip": square if slipped else None,
         "slip_text": turn.slip_text,
         "line": shown_line(analysis),
-        "line_text": line_of_play(position, analysis),
+        "line_text": line_of_play(position, analysis) if square == analysis.move else "",
         "moves": [
             _move(by_square[each], position.shape) | {"heat": str(labels.get(each, ""))}
             for each in analysis.ranking

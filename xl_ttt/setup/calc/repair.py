@@ -1,7 +1,7 @@
 """Mending a workbook that Calc saved. No cell is touched.
 
 Calc leaves out the code names that tie each sheet to its VBA, so Excel would fire no event. It keeps
-the modules, and nothing says whose each was. LibreOffice 7.4 also gives every button the same id, so
+the modules, and nothing says whose each was. LibreOffice 7.4 also gives every form button the same id, so
 that none is found on reopening, and its next save then leaves them out. So a copy is kept of each workbook
 that goes to Calc, and the repair takes from it what is missing.
 """
@@ -12,6 +12,8 @@ from collections.abc import Iterator, Mapping
 from io import BytesIO
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
+
+from lxml import etree
 
 from xl_ttt.builder.project import WORKBOOK_MODULE, modules, sheet_events
 from xl_ttt.builder.workbook import build
@@ -27,6 +29,7 @@ from xl_ttt.setup.editing.space import Space, controls_on, macro_of
 from xl_ttt.setup.machine import Machine
 from xl_ttt.setup.vba_source import code_of, read_modules
 from xl_ttt.sheet.actions import ACTIONS
+from xl_ttt.sheet.names import PREFIX
 
 _NAMELESS = re.compile(rb'<v:shape id="shape_0"(?= type="#_x0000_t201")')
 _ONLY_OURS = "Calc had dropped the buttons. Ours are back, but any of your own are lost from this file."
@@ -104,6 +107,8 @@ def reconnect(draft: Draft, kept: Path | None) -> list[str]:
         if "Sub " in code[name].replace(sheet_events().strip(), "")
     ]
 
+    for title in host.sheet_names:
+        _mend_shapes(draft, title)
     found = _controls(draft)
     for title in found:
         _mend_buttons(draft, title)
@@ -151,6 +156,18 @@ def _match(
     return matched
 
 
+def _mend_shapes(draft: Draft, sheet: str) -> None:
+    """Our own sheets' buttons are shapes, which Calc keeps without their macros. Their names say which."""
+    ours = {PREFIX + action.macro: action.macro for action in ACTIONS.values()}
+    for part in draft.linked(draft.host.part_of(sheet), "drawing"):
+        drawing = draft.package.tree(part)
+        for label in drawing.iterfind(".//{*}sp/{*}nvSpPr/{*}cNvPr"):
+            shape = next(label.iterancestors("{*}sp"))
+            if (macro := ours.get(label.get("name", ""))) and not shape.get("macro"):
+                shape.set("macro", f"[0]!{macros.called(draft.project, macro)}")
+                draft.package.write(part, etree.tostring(drawing))
+
+
 def _mend_buttons(draft: Draft, sheet: str) -> None:
     """Give each shape the id by which the sheet calls it, as later versions do."""
     part = draft.legacy_drawing(sheet) or ""
@@ -170,7 +187,7 @@ def _mend_buttons(draft: Draft, sheet: str) -> None:
 def _restore_buttons(draft: Draft, sheet: str, before: Draft, like: str | None, present: list[str]) -> None:
     """`like` is the sheet as it was. Our buttons take their old places only if the layout is the same."""
     places = _places(draft.host, sheet)
-    fits = like is not None and _places(before.host, like).items() <= places.items()
+    fits = like and controls_on(before, like) and _places(before.host, like).items() <= places.items()
     if like:
         ours = [] if fits else [macros.called(draft.project, action.macro) for action in ACTIONS.values()]
         buttons.copy_buttons(before, like, draft, sheet, but=[*present, *ours])
