@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
@@ -194,3 +195,14 @@ def test_moves_from_before_a_change_of_rule_that_forbids_them_are_not_judged():
     assert found.win_rates[:2] == (None, None)
     assert found.win_rates[-1] == 1
     assert all(mistake.number > 3 for mistake in found.mistakes)
+
+
+def test_the_words_give_the_chances_that_the_chart_shows_whoever_erred():
+    found = review(listed("4 4 1 5 1 3", rule="gravity"))
+    told = re.findall(r"Move (\d+) (cut|raised) X's chances from about (\d+)% to (\d+)%: (\w)", found.text)
+    assert {(verb, player) for _, verb, _, _, player in told} >= {("raised", "O")}
+    for number, _, before, after, _ in told:
+        assert [round(100 * rate) for rate in found.win_rates[int(number) - 2 :][:2]] == [
+            int(before),
+            int(after),
+        ]

@@ -129,7 +129,7 @@ def test_the_second_release_plays_both_games_to_the_end_and_runs_its_lab_with_it
         excel.enter("Grid", mark, down, across)
     excel.double_click("Grid", 7, 2)
     assert (excel.board().split("/")[7], excel.value("ttt_Score")) == ("..OXXXXX.......", [[1, 0, 0]])
-    assert "A review appears" not in excel.value("ttt_Review")
+    assert "game ends" not in excel.value("ttt_Review")
 
     excel.show("Lab")
     for name in ("LabNumSim", "LabRepeats", "LabMatchGames"):
@@ -154,9 +154,10 @@ def test_the_second_releases_lite_workbook_plays_both_games(tmp_path, code):
     assert stored_code(path) == "without rules"
 
 
-def test_todays_code_answers_every_button_of_the_second_releases_lite_workbook():
-    for sheet in ("Game", FIVE, "Lab"):
-        for caption, link in shapes(SECOND_LITE, sheet).items():
+@pytest.mark.parametrize(("lite", "more"), [(SECOND_LITE, []), (THIRD_LITE, ["Four in a row"])])
+def test_todays_code_answers_every_button_of_an_earlier_releases_lite_workbook(lite, more):
+    for sheet in ("Game", FIVE, "Lab", *more):
+        for caption, link in shapes(lite, sheet).items():
             assert f'button="[{caption}]{link}"' in pasted_code()
 
 

@@ -126,3 +126,13 @@ def test_add_mends_a_workbook_that_calc_saved(pretend):
     add_engine(as_calc_saves(FIRST_RELEASE), Path("added.xlsm"))
     assert list(code_names("added.xlsm")) == []
     assert read_modules(Path("added.xlsm")).keys() == read_modules(FIRST_RELEASE).keys()
+
+
+def test_our_own_sheets_shapes_get_their_macros_back_and_no_second_set_of_buttons(pretend, portable_bytes):
+    (book := Path("ours.xlsm")).write_bytes(portable_bytes)
+    before = buttons_of(book)
+    parts = unpack(as_calc_saves(book))
+    book = pack(book, {name: re.sub(rb' macro="\[0\]!\w+"', b"", part) for name, part in parts.items()})
+    assert buttons_of(book) != before
+    assert repair(book) == []
+    assert buttons_of(book) == before

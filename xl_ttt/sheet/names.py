@@ -55,19 +55,7 @@ PLAIN = (*SETTINGS, STATUS, CHOSEN_MOVE, WIN_RATES)
 """A workbook may well use one of these for something else."""
 
 _OTHERS = (SHOW_BEST, COLUMN_NUMBERS, NO_FIGURES, RECORD, SECOND_GAME)
-_OURS = {
-    name.casefold()
-    for name in (
-        *GAME,
-        *LAB,
-        *(PREFIX + name for name in PLAIN),
-        SHOW_BEST,
-        COLUMN_NUMBERS,
-        NO_FIGURES,
-        RECORD,
-        SECOND_GAME,
-    )
-}
+_OURS = {name.casefold() for name in (*GAME, *LAB, *(PREFIX + name for name in PLAIN), *_OTHERS)}
 
 
 def is_ours(name: str) -> bool:
