@@ -96,7 +96,7 @@ def _add_header(page: Page, panel: Area, look: boards.Look) -> None:
     )
     page.notice(row._replace(row=2), yours + page.how_to_play.format(look.target))
     page.style(
-        row._replace(row=2), {"top": 5, "bottom": 5, "top_color": "#FFFFFF", "bottom_color": "#FFFFFF"}
+        row._replace(row=2), {"bottom": 5, "bottom_color": "#FFFFFF"}
     )
 
     score = page.name(names.SCORE, _fields(row, 4, 6), HEADING | RIGHT | _LOW | {"font_size": 12})
@@ -192,7 +192,7 @@ def _add_details(page: Page, row: Area, shape: Shape, is_numbered: bool) -> None
     page.style(_fields(table, 4, 6), styles.WHOLE_PERCENT)
     if is_numbered:
         page.name_cell(names.CHOSEN_MOVE, _fields(row, 1), LEFT | NOTE | styles.BOLD)
-        label = page.put(row.cell(0, 0), "Computer played", NOTE)
+        label = page.put(row.cell(0, 0), "Chosen move", NOTE)
         page.highlight(label, f'{names.CHOSEN_MOVE}=""', {"font_color": "#FFFFFF"})
         page.put_down(table, [shape.name_move(square) for square in shape.squares], {})
         page.name(names.WIN_RATES, _fields(table, 1))
