@@ -17,9 +17,11 @@ from xl_ttt.cells.areas import Area
 from xl_ttt.cells.references import area_of
 from xl_ttt.cells.snapshot import Snapshot
 from xl_ttt.game.levels import LEVELS
+from xl_ttt.hosts.file import FileHost
 from xl_ttt.rules import RULES, shape_of
 from xl_ttt.sheet import lab_names, names
 from xl_ttt.sheet.actions import ACTIONS, GAME
+from xl_ttt.sheet.memory import value_of
 from xl_ttt.sheet.scope import Scope
 
 COMMITTED = Path(__file__).parents[2] / "workbook" / "tic_tac_toe.xlsm"
@@ -135,3 +137,10 @@ def test_the_board_and_the_panel_fit_what_excel_leaves_of_a_laptops_screen(size)
         area = Scope(host, "Game").area(name)
         corner = Area("Game", 1, 1, area.last_row, area.last_column)
         assert (page.width(corner) <= 1300, page.height(corner) <= 480) == (True, True), name
+
+
+def test_a_fresh_sheet_says_whose_mark_is_whose(portable_bytes):
+    for title, side in (("Game", "O"), (FIVE_IN_A_ROW, "white"), (FOUR_IN_A_ROW, "yellow")):
+        scope = Scope(FileHost(BytesIO(portable_bytes), "fresh.xlsm"), title)
+        assert value_of(scope, "Status").startswith(f"New game: you are {side};")
+        assert value_of(scope, names.SCORED_FOR) == value_of(scope, "Computer")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xl_ttt.builder import parts, styles
 from xl_ttt.builder.page import Page
 from xl_ttt.builder.styles import CENTRED, NOTE, WRAPPED, Style
-from xl_ttt.cells.areas import Area, around
+from xl_ttt.cells.areas import Area, around, column_letters
 from xl_ttt.game.settings import RULE, WIN_LENGTH
 from xl_ttt.pictures.labels import BRIEF_KEY, column_names, is_wordy
 from xl_ttt.rules import RULES, Shape
@@ -23,7 +23,9 @@ class Look(NamedTuple):
     """The fills of the last move and of a winning line."""
     has_discs: bool = True
     has_column_figures: bool = False
-    target: str = "square"
+
+    def drawn(self, mark: str) -> Style:
+        return {"num_format": f';;;"{"●" if self.has_discs else mark}"', "font_color": self.colours[mark]}
 
     def name_with_mark(self, mark: str) -> str:
         return f"{self.sides[mark]} ({mark})" if self.has_discs else mark
@@ -51,17 +53,11 @@ _COUNTERS = Look(
     last="#DCE3EE",
     line="#8FDCA8",
     has_column_figures=True,
-    target="column",
 )
 
+_GREY = "#C5CCD6"
 # By the flag that the game writes for a square.
 _EMPTY_SQUARES = {"hint": "#7FAAF5", "mistake": "#F08A82", "forbidden": "#8A94A3"}
-_RULES = {
-    "freestyle": "# or more in a row wins: across, down or on a diagonal.",
-    "standard": "Exactly # in a row wins, and a longer line does not.",
-    "renju": "X needs exactly #, and may not play the squares that turn grey.",
-    "gravity": "A counter falls down its column, and # or more in a row wins.",
-}
 # No format can make a blank cell show anything, so each square's number floats over its corner.
 _SQUARE_NUMBER = {
     "width": 28, "height": 26, "x_offset": 2, "y_offset": 2, "fill": {"none": True}, "line": {"none": True},
@@ -70,7 +66,7 @@ _SQUARE_NUMBER = {
 
 
 def look_of(shape: Shape) -> Look:
-    return _COUNTERS if shape.has_gravity else _LETTERS if is_wordy(shape) else _STONES
+    return _COUNTERS if shape.move_noun == "column" else _LETTERS if is_wordy(shape) else _STONES
 
 
 def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
@@ -84,13 +80,13 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
     for kind, fill in _EMPTY_SQUARES.items():
         page.highlight(board, f'AND({flag}="{kind}",{cell}="")', {"bg_color": fill})
     # Calc applies only the first rule that holds, so each rule carries all that its squares need.
-    for mark, colour in look.colours.items():
-        drawn: Style = {"num_format": f';;;"{"●" if look.has_discs else mark}"', "font_color": colour}
+    for mark in look.sides:
+        drawn = look.drawn(mark)
         for kind, fill in (("line", look.line), ("last", look.last)):
             page.highlight(board, f'AND({flag}="{kind}",{cell}="{mark}")', drawn | {"bg_color": fill})
         page.highlight(board, f'{cell}="{mark}"', drawn | {"bg_color": look.square["bg_color"]})
 
-    if shape.label(1).isdecimal():
+    if shape.numbers_its_squares:
         for square, place in enumerate(board.cells(), 1):
             options = _SQUARE_NUMBER | {"description": f"Square {square}"}
             page.worksheet.insert_textbox(place.address, str(square), options)
@@ -102,7 +98,7 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
             page.style(place, {"bg_color": styles.FRAME, "font_color": "#FFFFFF", "font_size": 12})
         page.name(names.COLUMN_NUMBERS, board._replace(row=board.row - 1, rows=1))
         figures = board._replace(row=board.last_row + 1, rows=1)
-        tile = styles.HEAT | {"bg_color": styles.FRAME, "border_color": styles.FRAME}
+        tile = CENTRED | WRAPPED | {"font_color": styles.INK, "font_size": 10}
         parts.colour_heat_map(page, page.name(names.COLUMN_FIGURES, figures, tile | _fitted(pixels)))
 
 
@@ -113,19 +109,25 @@ def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
         names.HEAT_MAP, area, styles.HEAT | _fitted(page.height(area.cell(0, 0))) | {"bg_color": "#FFFFFF"}
     )
     for mark, colour in look.colours.items():
-        is_mark = f'OR({cell}="{mark}",AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}"))'
-        ink = "#FFFFFF" if mark == "X" else styles.INK
-        tile: Style = {"bg_color": "#CBD2DC" if colour == "#FFFFFF" else colour, "font_color": ink}
-        letter: Style = {"bg_color": styles.PANEL, "font_color": colour}
-        page.highlight(area, is_mark, (tile if look.has_discs else letter) | styles.BOLD)
+        fill = _GREY if colour == "#FFFFFF" else colour
+        number: Style = {
+            "bg_color": fill,
+            "font_color": styles.INK if look.has_discs and mark == "O" else "#FFFFFF",
+        }
+        page.highlight(area, f'AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}")', number)
+        page.highlight(
+            area,
+            f'{cell}="{mark}"',
+            look.drawn(mark) | {"bg_color": _GREY if look.has_discs else styles.PANEL},
+        )
     parts.colour_heat_map(page, area)
 
     title, caption = area.cell(-2, 0), f"{names.FIGURES_FOR}&CHAR(10)"
     first_line = f"LEFT({caption},FIND(CHAR(10),{caption})-1)"
     page.formula(title, f'=IF(COUNTA({names.HEAT_MAP})=0,"",{first_line})', str, {"font_size": 11})
-    is_blank = f"LEN(TRIM(${title.address[:-1]}$1))=0"
+    is_blank = f'TRIM(${column_letters(title.column)}${title.row})=""'
     page.highlight(area, f"NOT({is_blank})", {"bg_color": styles.PANEL})
-    if not shape.label(1).isdecimal():
+    if not shape.numbers_its_squares:
         _add_labels(page, area, shape)
         key = page.put(area.cell(area.rows, 0), None if is_wordy(shape) else BRIEF_KEY, NOTE)
         for place in (area._replace(row=2, rows=1), area._replace(column=area.column - 1, columns=1), key):
@@ -145,7 +147,7 @@ def _add_labels(page: Page, area: Area, shape: Shape) -> None:
             area.cell(-1, across), f'=IF({falls},{across + 1},"{letter}")', partial(str, shown), style
         )
     for down, row in enumerate(shape.row_labels):
-        shown = "" if shape.has_gravity else row
+        shown = "" if shape.move_noun == "column" else row
         page.formula(area.cell(down, -1), f'=IF({falls},"",{row})', partial(str, shown), style)
 
 
@@ -155,12 +157,13 @@ def add_rule(page: Page, place: Area, shape: Shape) -> None:
     def worded(rule: str) -> str:
         usual = min(shape.rows, shape.columns, RULES[rule].usual_win_length)
         length = f'IF({WIN_LENGTH.name}="",{usual},{WIN_LENGTH.name})'
-        return f'"{texts[rule]}"'.replace("#", f'"&{length}&"')
+        return f'"{texts[rule]}"'.format(length=f'"&{length}&"')
 
-    texts = {rule: text.replace("X", look_of(shape).sides["X"].capitalize()) for rule, text in _RULES.items()}
+    first = look_of(shape).sides["X"].capitalize()
+    texts = {rule: kind.summary.replace("X", first) for rule, kind in RULES.items()}
     plain, *others = RULES
     formula = worded(plain)
     for rule in others:
         formula = f'IF({RULE.name}="{rule}",{worded(rule)},{formula})'
     cell = page.put(place, None, NOTE | WRAPPED)
-    page.formula(cell, f"={formula}", lambda: texts[shape.rule].replace("#", str(shape.win_length)))
+    page.formula(cell, f"={formula}", lambda: texts[shape.rule].format(length=shape.win_length))

@@ -22,7 +22,7 @@ from xl_ttt.sheet.reviewing import MISTAKES_SIZE
 from xl_ttt.sheet.scope import Scope
 
 # In pixels. Under its ribbon, Excel leaves about 1,340 by 510 of a 1366x768 screen.
-_SCREEN_WIDTH, _BOARD_HEIGHT, _WIDEST_BOARD = 1350, 408, 480
+_SCREEN_WIDTH, _BOARD_HEIGHT, _WIDEST_BOARD = 1320, 408, 480
 _MARGIN, _LABEL, _LINE = 40, 20, 22
 # The hidden columns hold a best move's number, row and column, which a player has no use for.
 _PANEL = [92, 0, 0, 0, 88, 88, 88, 116, 116, 116]
@@ -38,7 +38,7 @@ _NOTES = (
 
 
 def lay_out(page: Page, shape: Shape) -> None:
-    look, is_numbered = boards.look_of(shape), shape.label(1).isdecimal()
+    look, is_numbered = boards.look_of(shape), shape.numbers_its_squares
     pixels = min(_BOARD_HEIGHT // shape.rows, _WIDEST_BOARD // shape.columns)
     margin = [_MARGIN] if is_numbered else [_MARGIN - _LABEL, _LABEL]
     across = _padded([pixels] * shape.columns)
@@ -56,19 +56,19 @@ def lay_out(page: Page, shape: Shape) -> None:
     under_board = Area(page.title, len(heights), board.column, 1, len(across))
     under_panel = panel._replace(row=under_board.row, rows=1)
 
-    highlights = _add_hidden_columns(page, heat_map.last_column + 2, board, look, is_numbered)
-    page.put(board.cell(-2, 0), "Tic-tac-toe" if is_numbered else _title(shape), styles.TITLE)
+    highlights = _add_hidden_columns(page, heat_map.last_column + 2, board, shape, look)
+    page.put(board.cell(-2, 0), _title(shape), styles.TITLE)
     boards.add_board(page, board, highlights, shape)
     boards.add_heat_map(page, heat_map, board, shape)
     if is_numbered:
         _add_live_formula(page, under_board)
     else:
         boards.add_rule(page, under_board, shape)
-    _add_header(page, panel, look)
-    _add_details(page, under_panel, shape, is_numbered)
+    _add_header(page, panel, shape, look)
+    _add_details(page, under_panel, shape)
     _add_settings(page, under_board, panel, shape)
     _add_panel(page, panel, look)
-    _add_log(page, under_panel.cell(_BEST_MOVES + 5, 0), shape, look, is_numbered)
+    _add_log(page, under_panel.cell(_BEST_MOVES + 5, 0), shape, look)
 
 
 def _padded(sizes: list[int]) -> list[int]:
@@ -78,7 +78,11 @@ def _padded(sizes: list[int]) -> list[int]:
 
 def _title(shape: Shape) -> str:
     words = {3: "Three", 4: "Four", 5: "Five", 6: "Six"}
-    return f"{words.get(shape.win_length, shape.win_length)} in a row"
+    return (
+        "Tic-tac-toe"
+        if shape.numbers_its_squares
+        else f"{words.get(shape.win_length, shape.win_length)} in a row"
+    )
 
 
 def _fields(row: Area, first: int, last: int | None = None) -> Area:
@@ -87,17 +91,15 @@ def _fields(row: Area, first: int, last: int | None = None) -> Area:
     return row._replace(column=shown[first], columns=shown[last or first] - shown[first] + 1)
 
 
-def _add_header(page: Page, panel: Area, look: boards.Look) -> None:
+def _add_header(page: Page, panel: Area, shape: Shape, look: boards.Look) -> None:
     """The two rows above the panel: the score, and how to play."""
     row, side = panel._replace(row=1, rows=1), SETTINGS["side"].name
     x, o = (look.name_with_mark(mark) for mark in "XO")
     yours = (
         f'"&IF({side}="Both","The computer plays both sides. ","You are "&IF({side}="O","{x}","{o}")&". ")&"'
     )
-    page.notice(row._replace(row=2), yours + page.how_to_play.format(look.target))
-    page.style(
-        row._replace(row=2), {"bottom": 5, "bottom_color": "#FFFFFF"}
-    )
+    page.notice(row._replace(row=2), yours + page.how_to_play.format(shape.move_noun))
+    page.style(row._replace(row=2), {"bottom": 5, "bottom_color": "#FFFFFF"})
 
     score = page.name(names.SCORE, _fields(row, 4, 6), HEADING | RIGHT | _LOW | {"font_size": 12})
     page.host.fill(score, [[0, 0, 0]])
@@ -133,7 +135,7 @@ def _add_buttons(page: Page, band: Area) -> None:
     """At the foot of the band: the first as a large one, and the others in two rows beside it."""
     actions = sorted((action.number, key) for key, action in ACTIONS.items() if action.panel == GAME)
     main, *lesser = (key for _, key in actions)
-    gap, height, across, left = 6, 28, ceil(len(lesser) / 2), page.width(_fields(band, 0, 1))
+    gap, height, across, left = 6, 28, ceil(len(lesser) / 2), 191
     top, width = page.height(band) - 2 * height - gap - 12, (page.width(band) - left) // across
     page.button(band.cell(0, 0), main, Box(0, top, left, 2 * height + gap), is_main=True)
     for index, key in enumerate(lesser):
@@ -179,7 +181,7 @@ def _add_live_formula(page: Page, row: Area) -> None:
     page.highlight(result, f'{names.SHOW_BEST}<>"Yes"', {"num_format": '"?";;;', "font_color": styles.MUTED})
 
 
-def _add_details(page: Page, row: Area, shape: Shape, is_numbered: bool) -> None:
+def _add_details(page: Page, row: Area, shape: Shape) -> None:
     """A row for each square of 3x3, and otherwise for each of the best moves."""
     page.put(_fields(row, 2, 6), "↓ More settings, the details and the moves are below.", NOTE | RIGHT)
 
@@ -190,7 +192,7 @@ def _add_details(page: Page, row: Area, shape: Shape, is_numbered: bool) -> None
     page.style(_fields(table, 1), styles.PERCENT)
     page.style(_fields(table, 3), styles.THOUSANDS)
     page.style(_fields(table, 4, 6), styles.WHOLE_PERCENT)
-    if is_numbered:
+    if shape.numbers_its_squares:
         page.name_cell(names.CHOSEN_MOVE, _fields(row, 1), LEFT | NOTE | styles.BOLD)
         label = page.put(row.cell(0, 0), "Chosen move", NOTE)
         page.highlight(label, f'{names.CHOSEN_MOVE}=""', {"font_color": "#FFFFFF"})
@@ -203,13 +205,13 @@ def _add_details(page: Page, row: Area, shape: Shape, is_numbered: bool) -> None
     page.put_down(table.cell(table.rows, 0), _NOTES, NOTE)
 
 
-def _add_log(page: Page, corner: Area, shape: Shape, look: boards.Look, is_numbered: bool) -> None:
+def _add_log(page: Page, corner: Area, shape: Shape, look: boards.Look) -> None:
     head = corner._replace(columns=len(_PANEL))
     table = head._replace(row=head.row + 1, rows=shape.size)
     page.put_across(head, ["The moves", None, None, None, "Side", "Square", "By"], COLUMN_HEAD)
     page.put_down(table, shape.squares, CENTRED | NOTE)
     log = page.name(names.MOVE_LOG, _fields(table, 1, 3), CENTRED)
-    if not is_numbered:
+    if not shape.numbers_its_squares:
         page.put(_fields(head, 4), "At", COLUMN_HEAD)
         page.name(names.MOVE_LABELS, _fields(table, 4), CENTRED)
     number, side = f"${table.cell(0, 0).address}", f"${log.cell(0, 0).address}"
@@ -219,9 +221,9 @@ def _add_log(page: Page, corner: Area, shape: Shape, look: boards.Look, is_numbe
         page.highlight(_fields(table, 1), f'{side}="{mark}"', {"num_format": f';;;"{name}"'})
 
 
-def _add_hidden_columns(page: Page, column: int, board: Area, look: boards.Look, is_numbered: bool) -> Area:
+def _add_hidden_columns(page: Page, column: int, board: Area, shape: Shape, look: boards.Look) -> Area:
     """Room for what the game notes for itself. Return the range for the highlights."""
-    squares, cell = board.rows * board.columns, (1, 1)
+    squares, cell = shape.size, (1, 1)
     sizes = {
         **dict.fromkeys((names.SCORED_AS, names.SCORED_FOR, names.SHOWN, names.CLEARED), cell),
         **({names.SECOND_GAME: cell} if page.scope else {}),
@@ -230,12 +232,13 @@ def _add_hidden_columns(page: Page, column: int, board: Area, look: boards.Look,
         names.MISTAKES: MISTAKES_SIZE,
         names.RATES_BY_MOVE: (squares, 2),
     }
-    if not is_numbered:
+    if not shape.numbers_its_squares:
         sizes |= {names.CHOSEN_MOVE: cell, names.WIN_RATES: (squares, 1), names.MOVE_DETAILS: (squares, 1)}
     highlights, areas = page.name(names.HIGHLIGHTS, board._replace(column=column)), {}
     for name, size in sizes.items():  # close together, since a host fetches all of a game as one block
         areas[name] = page.name(name, Area(page.title, board.last_row + 1, column, *size))
         column += size[1]
+    page.host.fill(areas[names.SCORED_FOR], [[Computer().side]])
     page.host.fill(areas[names.SIDE_NAMES], [list(look.sides.values())])
     last = max(highlights.last_column, column - 1)
     page.worksheet.set_column(highlights.column - 1, last - 1, None, None, {"hidden": True})

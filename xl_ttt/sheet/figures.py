@@ -95,7 +95,7 @@ def _write_best_moves(batch: Batch, position: Position, analysis: Analysis, play
 def write_columns(batch: Batch, analysis: Analysis | None) -> None:
     """Under gravity a column has one move. Its figures touch the board, so they are only ever a hint's."""
     labels: list[Plain] = [None] * MAX_SIDE
-    if analysis and analysis.position and (shape := analysis.position.shape).has_gravity:
+    if analysis and analysis.position and (shape := analysis.position.shape).move_noun == "column":
         for move in analysis.moves:
             labels[shape.row_and_column(move.square)[1]] = None if move.is_rough else label(move, wordy=True)
     batch.put(names.COLUMN_FIGURES, [labels], (1, MAX_SIDE))

@@ -13,7 +13,6 @@ from xl_ttt.rules import (
     EMPTY,
     MAX_SIDE,
     MIN_SIDE,
-    TIC_TAC_TOE,
     ImpossibleBoard,
     Position,
     Refusal,
@@ -61,7 +60,7 @@ def read_turn(
     game = Game.resume(position, log, "X" if shape.forbids_for else first)
     _check_typed_move(game, log, board)
     turn = Turn(game, computer)
-    if shape != TIC_TAC_TOE and not scope.defines(names.MOVE_LABELS):
+    if not shape.numbers_its_squares and not scope.defines(names.MOVE_LABELS):
         turn = turn._replace(name=partial(_name_with_cell, board))
     return turn
 
@@ -78,7 +77,7 @@ def square_number(square: int | str | Area, board: Area, shape: Shape) -> int:
         return square
     if isinstance(square, str):
         return read_move(square, shape)
-    if shape.has_gravity and square.cell(1, 0).overlaps(board._replace(rows=1)):
+    if shape.move_noun == "column" and square.cell(1, 0).overlaps(board._replace(rows=1)):
         square = square.cell(1, 0)  # the column's number stands over it
     if not square.overlaps(board):
         raise Refusal(f"{square.address} is not on the board, which is {board.address}.")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from xl_ttt.game.log import Game
-from xl_ttt.rules import MAX_SIDE, TIC_TAC_TOE
+from xl_ttt.rules import MAX_SIDE
 from xl_ttt.sheet import memory, names
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.outcome import Press
@@ -37,7 +37,7 @@ def keep_up(batch: Batch, press: Press, game: Game) -> bool:
     if is_reviewed(batch.scope, game):
         return False
     is_due = game.position.finished and batch.scope.usable_area(names.REVIEW) is not None
-    waits = is_due and press.defers_review and game.position.shape != TIC_TAC_TOE
+    waits = is_due and press.defers_review and not game.position.shape.is_tiny
     if is_due and not waits:
         write(batch, game, press)
     else:

@@ -11,7 +11,7 @@ from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game
 from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import sentence
-from xl_ttt.rules import TIC_TAC_TOE, Position, Refusal
+from xl_ttt.rules import Position, Refusal
 from xl_ttt.sheet import figures, inputs, memory, names, reviewing
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.board import draw
@@ -33,7 +33,7 @@ def next_mistake(batch: Batch, press: Press) -> Outcome:
     board, turn, whole = _read(batch.scope)
     if batch.scope.usable_area(names.MISTAKES) and reviewing.is_reviewed(batch.scope, whole):
         mistakes = reviewing.read_mistakes(batch.scope, whole)
-    elif press.defers_review and whole.position.shape != TIC_TAC_TOE:
+    elif press.defers_review and not whole.position.shape.is_tiny:
         return Outcome(reviewing.UNDER_WAY, unfinished=True)
     else:
         mistakes = reviewing.write(batch, whole, press)

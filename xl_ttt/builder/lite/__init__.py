@@ -92,7 +92,7 @@ def _lay_out(workbook: Book, host: Snapshot, shape: Shape, others: Others | None
         board, simulations = game.area(names.GRID), game.area(SETTINGS["simulations"].name)
         if board and simulations and board.sheet == page.title:
             page.formula(page.name(TURN, "A2"), _TURN, partial(_turn, page))
-            if board.rows * board.columns > TIC_TAC_TOE.size:
+            if not Shape.of(board.rows, board.columns).is_tiny:
                 host.fill(simulations, [[_SIMULATIONS_ON_A_LARGE_BOARD]])
     pages.append(new_page("Help", "HelpSheet"))
     help_sheet.lay_out(pages[-1], _HELP)
