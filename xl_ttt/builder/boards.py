@@ -98,7 +98,7 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
             page.style(place, {"bg_color": styles.FRAME, "font_color": "#FFFFFF", "font_size": 12})
         page.name(names.COLUMN_NUMBERS, board._replace(row=board.row - 1, rows=1))
         figures = board._replace(row=board.last_row + 1, rows=1)
-        tile = CENTRED | WRAPPED | {"font_color": styles.INK, "font_size": 10}
+        tile: Style = CENTRED | WRAPPED | {"font_color": styles.INK, "font_size": 10}
         parts.colour_heat_map(page, page.name(names.COLUMN_FIGURES, figures, tile | _fitted(pixels)))
 
 
