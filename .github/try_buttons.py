@@ -25,7 +25,7 @@ from xl_ttt.sheet.actions import ACTIONS
 
 THROUGH_XLWINGS = "Buttons use xlwings and formulas use xlwings."
 OWN_CAPTION, OWN_MACRO = "My own", "Greet"
-MSO_FORM_CONTROL, XL_BUTTON_CONTROL = 8, 0
+MSO_FORM_CONTROL, MSO_TEXT_BOX, XL_BUTTON_CONTROL = 8, 17, 0
 
 
 class Trial(Excel):
@@ -44,7 +44,7 @@ class Trial(Excel):
             (shape.TextFrame.Characters().Text, shape.OnAction.rpartition("!")[2])
             for sheet in self._book.api.Worksheets
             for shape in sheet.Shapes
-            if shape.Type == MSO_FORM_CONTROL and shape.FormControlType == XL_BUTTON_CONTROL
+            if shape.Type in (MSO_FORM_CONTROL, MSO_TEXT_BOX) and shape.OnAction
         }
 
 

@@ -118,7 +118,7 @@ def test_a_random_seed_does_not_keep_calc_calculating(calc, tmp_path):
     starts = python.starts
     calc.screenshot(tmp_path / "screen.png")
     assert python.starts == starts
-    shows(calc, "D6", answer("BESTMOVE", calc.board(), None, "O", None, None, calc.value("Seed")))
+    shows(calc, "C6", answer("BESTMOVE", calc.board(), None, "O", None, None, calc.value("Seed")))
 
 
 def test_a_missing_python_is_tried_again_only_by_a_button_which_also_mends_the_formulas(calc, tmp_path):

@@ -20,7 +20,7 @@ from xl_ttt.rules import TIC_TAC_TOE, Position
 from xl_ttt.sheet.actions import ACTIONS, GAME
 
 COMMITTED = Path(__file__).parents[2] / "workbook" / "tic_tac_toe.xlsm"
-ORANGE, RED = "srgb(194,65,12)", "srgb(200,30,30)"
+ORANGE, RED = "srgb(194,65,12)", "srgb(217,38,38)"
 EMPTY_BOARD = ".../.../..."
 
 
@@ -148,8 +148,7 @@ def test_a_game_that_calc_has_saved_goes_on(calc, open_new, tmp_path, ending):
     calc.enter("A40", "=GAMESTATUS(Grid)")
     assert calc.text("A40") == "O to move"
     assert "You played square 9" in play(calc, 9)
-    if ending == ".ods" or calc.version >= (25, 2):  # older versions lose an .xlsm's buttons
-        assert "Took back" in press(calc, "Undo")
+    assert "Took back" in press(calc, "Undo")
 
 
 def test_marks_are_drawn_alike_when_typed_small_and_when_saved_as_ods(calc, open_new, tmp_path):
@@ -157,7 +156,7 @@ def test_marks_are_drawn_alike_when_typed_small_and_when_saved_as_ods(calc, open
         """How tall the mark on the first square is, and how far its middle is from the square's."""
         across, down = calc.cell_point("Grid")
         calc.screenshot(tmp_path / "screen.png")
-        cut = ["-crop", f"60x60+{across - 30}+{down - 30}", "+repage", "-fill", "white", "+opaque", ORANGE]
+        cut = ["-crop", f"120x120+{across - 60}+{down - 60}", "+repage", "-fill", "white", "+opaque", ORANGE]
         command = [
             programs.need("convert"),
             tmp_path / "screen.png",
@@ -168,11 +167,11 @@ def test_marks_are_drawn_alike_when_typed_small_and_when_saved_as_ods(calc, open
             "info:",
         ]
         height, top = map(int, subprocess.check_output(command).split())
-        return height, abs(top + height / 2 - 30)
+        return height, abs(top + height / 2 - 60)
 
     def is_a_capital_in_the_middle():
         height, off_centre = drawn()
-        return height > 26 and off_centre < 6
+        return height > 60 and off_centre < 10
 
     open_new()
     calc.enter("Grid", "o")
@@ -184,7 +183,7 @@ def test_marks_are_drawn_alike_when_typed_small_and_when_saved_as_ods(calc, open
 
 def test_four_in_a_row_is_played_stepped_through_and_played_on_with_the_mouse(calc, open_new):
     def drop(column):
-        play(calc, column, columns=7)
+        act(calc, calc.double_click, "ttt_ColumnNumbers", 0, column - 1)
         calc.wait_for(lambda: "thinking" not in calc.text("Status"))
         calc.settle()
 
@@ -214,7 +213,7 @@ def test_the_board_and_every_button_fit_a_laptops_screen(calc, open_new, sheet):
     open_new()
     calc.show(sheet)
     rows = calc.values("Grid")
-    points = [calc.cell_point("Grid", len(rows) - 1, len(rows[0]) - 1), calc.cell_point("GameRule")]
+    points = [calc.cell_point("Grid", len(rows) - 1, len(rows[0]) - 1), calc.cell_point("NumSim")]
     points += [calc.button_point(action.caption) for action in ACTIONS.values() if action.panel == GAME]
     assert len(set(map(tuple, points))) == 9  # the driver refuses a point that is off the screen
 
@@ -240,10 +239,10 @@ def test_a_game_saved_by_the_first_release_goes_on_with_its_own_vba(calc, tmp_pa
 
 def test_conditional_colours_are_drawn_after_a_click(calc, open_new):
     open_new()
-    middle, down = calc.cell_point("ttt_HeatMap", 1, 1)
-    beside_the_text = (middle + 28, down)
+    middle, down = calc.cell_point("Grid", 1, 1)
+    beside_the_text = (middle + 56, down)
     plain = calc.colour_at(beside_the_text)
-    press(calc, "Make Move")
+    press(calc, "Hint")
     calc.wait_for(lambda: calc.colour_at(beside_the_text) != plain)
 
 
@@ -324,3 +323,21 @@ def test_a_python_under_the_home_folder_is_found_by_its_variable(calc, tmp_path,
     (tmp_path / "game.xlsm").write_bytes(build(interpreter=f"$HOME/{python.path.name}"))
     calc.open(tmp_path / "game.xlsm")
     assert ("X played" in press(calc, "Make Move"), python.starts > 0) == (True, True)
+
+
+def test_a_short_status_leaves_nothing_of_a_longer_one_on_the_screen(calc, open_new, tmp_path):
+    def ink_on_second_line():
+        across, down = calc.cell_point("Status")
+        calc.screenshot(tmp_path / "screen.png")
+        cut = ["-crop", f"300x10+{across}+{down + 20}", "-format", "%k", "info:"]
+        return int(subprocess.check_output([programs.need("convert"), tmp_path / "screen.png", *cut])) > 1
+
+    open_new()
+    calc.show("Five in a row")
+    calc.enter("NumSim", 20)
+    calc.enter("Level", "nothing like any of the levels")
+    press(calc, "Hint")
+    calc.wait_for(ink_on_second_line)
+    calc.enter("Level", "Easy")
+    press(calc, "Hint")
+    calc.wait_for(lambda: not ink_on_second_line())

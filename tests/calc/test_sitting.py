@@ -175,7 +175,7 @@ def test_the_second_releases_workbook_plays_both_games_with_its_own_vba(calc, tm
     calc.open(shutil.copy(SECOND_RELEASE, tmp_path))
     calc.double_click("Grid", 0, 0)
     wait_for_marks(calc, 2)
-    assert (calc.board(), calc.value("D6") in minimax.sound_moves(marks(calc), "O")) == ("O../.X./...", True)
+    assert (calc.board(), calc.value("C6") in minimax.sound_moves(marks(calc), "O")) == ("O../.X./...", True)
     calc.show("Five in a row")
     calc.enter("NumSim", 50)
     calc.double_click("Grid", 7, 7)

@@ -392,7 +392,7 @@ def test_every_quick_press_steps_through_the_game(ours):
     excel.app.freeze_clock(datetime(2026, 1, 1, 12))
     for macro in ("StepBack", "StepBack", "StepBack", "StepForward"):
         excel.run(macro)
-    assert excel.board() == "O₁O₃X₄/X₆X₂./O₅.."
+    assert excel.board() == "OOX/XX./O.."
     excel.run("NextMistake")
     assert "ove 7" in excel.value("Status")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-from xl_ttt.sheet.actions import ACTIONS
+from xl_ttt.sheet.actions import ACTIONS, Action
 from xl_ttt.vba.escapes import escaped
 
 MODULES = ("TttMacros", "TttRoutes", "TttBridge", "TttText", "TttCells", "TttSystem")
@@ -21,6 +21,8 @@ def modules(interpreter: str | None = None) -> dict[str, str]:
     `interpreter` is the Python to start from a workbook that has no xlwings.conf sheet.
     """
     texts = {name: _vba(f"{name}.bas") for name in MODULES}
+    macros = {key: _macro(key, action) for key, action in ACTIONS.items()}
+    texts["TttMacros"] = texts["TttMacros"].replace(macros["make_move"], "\r\n".join(macros.values()))
     names = " ".join(dict.fromkeys(name for action in ACTIONS.values() for name in action.panel.names))
     texts["TttBridge"] = texts["TttBridge"].replace(_NO_NAMES, _NO_NAMES.replace("Grid", names))
     if interpreter:
@@ -48,6 +50,11 @@ def vba_project(sheet_code_names: Sequence[str]) -> bytes:
     for name, text in modules().items():
         project.write(name, text)
     return project.to_bytes()
+
+
+def _macro(key: str, action: Action) -> str:
+    source = "Empty" if action.repeats else "Application.Caller"
+    return f'Public Sub {action.macro}()\r\n    Press "{key}", {source}\r\nEnd Sub\r\n'
 
 
 def _text(file_name: str) -> str:

@@ -7,45 +7,14 @@ Private Const DOUBLE_CLICK_SECONDS As Double = 0.5
 Private lastPressed As String
 Private lastFinished As Double
 
+' Each button has a macro like this one. The builder writes them from Python's table ACTIONS.
 Public Sub MakeMove()
     Press "make_move", Application.Caller
 End Sub
 
-Public Sub NewGame()
-    Press "new_game", Application.Caller
-End Sub
-
-Public Sub UndoMove()
-    Press "undo", Application.Caller
-End Sub
-
-Public Sub ShowHint()
-    Press "hint", Application.Caller
-End Sub
-
-' Stepping loses nothing, so a quick second click is not taken for half of a double click.
-Public Sub StepBack()
-    Press "back", Empty
-End Sub
-
-Public Sub StepForward()
-    Press "forward", Empty
-End Sub
-
-Public Sub NextMistake()
-    Press "mistake", Application.Caller
-End Sub
-
-Public Sub RunLab()
-    Press "run_lab", Application.Caller
-End Sub
-
-' Plays a double-clicked cell if it is in Grid. Any other cell opens for editing, as usual.
+' Plays a double-clicked square, or a column's number. Any other cell opens for editing, as usual.
 Public Sub PlaySquare(ByVal cell As Range, ByRef handled As Boolean)
-    Dim squares As Range
-    Set squares = TttCells.NamedBlock(cell.Worksheet, "Grid")
-    If squares Is Nothing Then Exit Sub
-    If Application.Intersect(cell, squares) Is Nothing Then Exit Sub
+    If Not (IsIn(cell, "Grid") Or IsIn(cell, "ttt_ColumnNumbers")) Then Exit Sub
     handled = True
     TttRoutes.Perform "make_move", cell.Worksheet, cell.Row, cell.Column
 End Sub
@@ -115,6 +84,7 @@ Attribute PYTHONROUTE.VB_Description = "Says how this workbook reaches Python, o
 End Function
 
 ' The second click of a double click waits for the first to finish, so it is timed from there.
+' A button whose every click counts passes Empty.
 ' Application.Caller is text only for a button, and Calc tells it only to the macro that it started.
 Private Sub Press(ByVal action As String, ByVal source As Variant)
     If action = lastPressed And VarType(source) = vbString Then
@@ -124,3 +94,9 @@ Private Sub Press(ByVal action As String, ByVal source As Variant)
     lastPressed = action
     lastFinished = TttSystem.Seconds()
 End Sub
+
+Private Function IsIn(ByVal cell As Range, ByVal wanted As String) As Boolean
+    Dim area As Range
+    Set area = TttCells.NamedBlock(cell.Worksheet, wanted)
+    If Not area Is Nothing Then IsIn = Not Application.Intersect(cell, area) Is Nothing
+End Function

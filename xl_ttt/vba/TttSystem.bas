@@ -137,6 +137,7 @@ Public Sub EndTurn(ByVal formulasMayWait As Boolean)
     Next
     ThisComponent.UndoManager.unlock
     ThisComponent.UndoManager.clear
+    RedrawAll
     ThisComponent.CurrentController.Frame.ComponentWindow.setFocus ' or Enter would press the button again
 #End If
 End Sub
@@ -153,6 +154,7 @@ End Sub
 Public Sub Repaint(ByVal usualMode As Long)
 #If LibreOffice Then
     Application.Calculation = usualMode ' or Calc would draw the sheet without its colours
+    RedrawAll
 #End If
     Application.ScreenUpdating = True
     HandleEvents
@@ -199,6 +201,11 @@ End Sub
 #If LibreOffice Then
 Private Sub WhenIdle(ByVal prefix As String)
     CreateUnoService("com.sun.star.awt.AsyncCallback").addCallback CreateUnoListener(prefix, "com.sun.star.awt.XCallback"), 0
+End Sub
+
+' Calc would redraw only the first row of a merged cell, and leave the rest of its old text standing.
+Private Sub RedrawAll()
+    ThisComponent.CurrentController.Frame.ComponentWindow.invalidate com.sun.star.awt.InvalidateStyle.CHILDREN
 End Sub
 
 Private Sub EnterEditedCell()
@@ -248,9 +255,10 @@ Public Sub Loaded_notify(unused As Variant)
 Finish:
 End Sub
 
-' Connects the double-click through Calc's own sheet events, and replaces the formulas' saved values.
+' Connects the double-click, and the buttons that Calc's saving has cut off, and replaces the formulas' saved values.
 Public Sub Opened_notify(unused As Variant)
     Dim handler(1) As New com.sun.star.beans.PropertyValue, library As Variant, sheet As Object, wasModified As Boolean
+    Dim shape As Object, script As String
     On Error Resume Next
     HoldEvents
     wasModified = ThisComponent.isModified()
@@ -259,11 +267,16 @@ Public Sub Opened_notify(unused As Variant)
     handler(1).Name = "Script"
     For Each library In ThisComponent.BasicLibraries.ElementNames
         If ThisComponent.BasicLibraries.getByName(library).hasByName("TttSystem") Then
-            handler(1).Value = "vnd.sun.star.script:" & library & ".TttSystem.DoubleClicked?language=Basic&location=document"
+            script = "vnd.sun.star.script:" & library & ".*?language=Basic&location=document"
         End If
     Next
     For Each sheet In ThisComponent.Sheets
+        handler(1).Value = Replace(script, "*", "TttSystem.DoubleClicked")
         If IsEmpty(sheet.Events.getByName("OnDoubleClick")) Then sheet.Events.replaceByName "OnDoubleClick", handler
+        For Each shape In sheet.DrawPage
+            handler(1).Value = Replace(script, "*", "TttMacros." & Mid$(shape.Name, 5))
+            If Left$(shape.Name, 4) = "ttt_" Then shape.Events.replaceByName "OnClick", handler
+        Next
     Next
     CalculateEverything
     ThisComponent.setModified wasModified
@@ -271,6 +284,8 @@ End Sub
 
 Public Function DoubleClicked(cell As Object) As Boolean
     Dim handled As Boolean
+    DoubleClicked = True
+    If Not cell.supportsService("com.sun.star.sheet.SheetCellRange") Then Exit Function ' it was on a button
     With Application.ThisWorkbook.Worksheets(cell.Spreadsheet.Name)
         TttMacros.PlaySquare .Cells(cell.RangeAddress.StartRow + 1, cell.RangeAddress.StartColumn + 1), handled
     End With
