@@ -278,8 +278,26 @@ Public Sub Opened_notify(unused As Variant)
             If Left$(shape.Name, 4) = "ttt_" Then shape.Events.replaceByName "OnClick", handler
         Next
     Next
+    ThisComponent.CurrentController.addEnhancedMouseClickHandler _
+        CreateUnoListener("Clicked_", "com.sun.star.awt.XEnhancedMouseClickHandler")
     CalculateEverything
     ThisComponent.setModified wasModified
+End Sub
+
+' While a cell is being edited, a click on a shape would go to the cell under it. True lets the click go on.
+Public Function Clicked_mousePressed(click As Variant) As Boolean
+    Clicked_mousePressed = True
+    On Error GoTo NoShape
+    HoldEvents
+    If Left$(click.Target.Name, 4) = "ttt_" Then EnterEditedCell
+NoShape:
+End Function
+
+Public Function Clicked_mouseReleased(unused As Variant) As Boolean
+    Clicked_mouseReleased = True
+End Function
+
+Public Sub Clicked_disposing(unused As Variant)
 End Sub
 
 Public Function DoubleClicked(cell As Object) As Boolean
