@@ -174,7 +174,7 @@ def _add_live_formula(page: Page, row: Area) -> None:
         return answer("BESTMOVE", Scope(page.host, page.title))[0][0]
 
     text, result, switch = row.cells()
-    page.put(text, "=BESTMOVE(Grid)", styles.CODE)
+    page.put(text, "=BESTMOVE(Grid)", styles.CODE | {"shrink": True})
     page.formula(result, "=BESTMOVE(Grid)", best_move, styles.RESULT | {"shrink": True})
     parts.add_setting(page, switch, _SHOW_BEST, "No", RIGHT | {"num_format": '"Show its answer: "@'})
     page.highlight(result, f"ISERROR({result.address})", {"font_color": "#FFFFFF"})  # macros are off
