@@ -69,12 +69,12 @@ def test_open_play_ask_the_formula_save_come_back_and_finish(user):
         wait_for_marks(calc, 2)
         assert calc.board() == "O../.X./..."
 
-        calc.click_at(calc.cell_point("B17"))
+        calc.click_at(calc.cell_point("B2"))
         calc.type("=BESTMOVE(Grid)\n")
-        assert calc.wait_for(lambda: calc.value("B17")) in minimax.sound_moves(marks(calc), "O")
-        calc.click_at(calc.cell_point("C17"))
+        assert calc.wait_for(lambda: calc.value("B2")) in minimax.sound_moves(marks(calc), "O")
+        calc.click_at(calc.cell_point("C2"))
         calc.type("=GAMESTATUS(Grid)\n")
-        assert calc.wait_for(lambda: calc.value("C17")).startswith("O to move")
+        assert calc.wait_for(lambda: calc.value("C2")).startswith("O to move")
         calc.save()
 
     assert user.run("doctor", BOOK).stderr == "Failed: Last save.\n"
@@ -83,7 +83,7 @@ def test_open_play_ask_the_formula_save_come_back_and_finish(user):
         assert ("Repaired" in printed, QUESTION in printed, calc.has_dialog()) == (True, False, False)
         assert calc.board() == "O../.X./..."
         for count in (4, 6, 8, 9):  # the formula plays O perfectly, so the game lasts
-            square = divmod(int(calc.value("B17")) - 1, 3)
+            square = divmod(int(calc.value("B2")) - 1, 3)
             if count == 4:
                 calc.click_at(calc.cell_point("Grid", *square))
                 calc.type("o\n")
@@ -175,7 +175,7 @@ def test_the_second_releases_workbook_plays_both_games_with_its_own_vba(calc, tm
     calc.open(shutil.copy(SECOND_RELEASE, tmp_path))
     calc.double_click("Grid", 0, 0)
     wait_for_marks(calc, 2)
-    assert (calc.board(), calc.value("C6") in minimax.sound_moves(marks(calc), "O")) == ("O../.X./...", True)
+    assert (calc.board(), calc.value("D6") in minimax.sound_moves(marks(calc), "O")) == ("O../.X./...", True)
     calc.show("Five in a row")
     calc.enter("NumSim", 50)
     calc.double_click("Grid", 7, 7)
