@@ -8,6 +8,7 @@ RULE = "#D9DEE5"
 PANEL = "#F3F5F8"
 BLUE = "#1D4ED8"
 ORANGE = "#C2410C"
+SLATE = "#33415C"
 FRAME = "#2456C4"
 GOOD = "#CDEBD6"
 HINT = "#A9C5F6"
@@ -31,9 +32,12 @@ NOTE: Style = {"font_size": 9, "font_color": MUTED}
 LABEL: Style = {"font_color": MUTED, "bold": True}
 CODE: Style = {"font_name": "Courier New", "font_size": 9, "quote_prefix": True}
 STATUS: Style = {"font_size": 12, "bg_color": PANEL, "align": "left", "indent": 1, "text_wrap": True}
+GAME_STATUS: Style = {"font_size": 14, "bold": True, "align": "left", "valign": "top", "text_wrap": True}
 COLUMN_HEAD: Style = NOTE | BOLD | CENTRED | {"bottom": 1, "bottom_color": MUTED}
 ROW: Style = CENTRED | {"bottom": 1, "bottom_color": RULE}
-INPUT: Style = CENTRED | {"font_color": BLUE, "border": 1, "border_color": RULE, "bg_color": "#FAFCFF"}
+TYPED: Style = CENTRED | {"font_color": BLUE}
+BOXED: Style = {"border": 1, "border_color": RULE, "bg_color": "#FAFCFF"}
+INPUT: Style = TYPED | BOXED
 RESULT: Style = CENTRED | {"font_size": 12, "bold": True}
 HEAT: Style = CENTRED | WRAPPED | {"font_size": 9, "bg_color": PANEL, "border": 2, "border_color": "#FFFFFF"}
 
@@ -48,9 +52,3 @@ def square(pixels: int) -> Style:
         "shrink": True,
     }
     return CENTRED | BOLD | look
-
-
-def slot(pixels: int) -> Style:
-    """A place in the blue frame of Four in a row, with a counter that fills it."""
-    frame: Style = {"border": 5, "border_color": FRAME, "shrink": True, "valign": "bottom"}
-    return CENTRED | frame | {"font_name": "Segoe UI Symbol", "font_size": round(pixels * 0.75)}

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from xl_ttt.cells.areas import Plain, Value
 from xl_ttt.cells.host import Host
 from xl_ttt.cells.snapshot import Snapshot
+from xl_ttt.game.computer import SIDES
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH
 from xl_ttt.rules import Shape
 from xl_ttt.sheet import inputs, memory, names
@@ -33,8 +34,13 @@ def carry_over(host: Host, sheet: str | None = None) -> tuple[Shape, Carried]:
         carried[names.MOVE_LOG] = [list(move) for move in log]
     if score := memory.read_score(scope):
         carried[names.SCORE] = [list(score)]
+        carried[names.SCORED_FOR] = [[turn.computer.side]]
     # Without ScoredAs, a finished game would be counted again in the new workbook.
-    for name, options in ((names.SCORED_AS, memory.RESULTS), (names.SHOW_BEST, ("Yes", "No"))):
+    for name, options in (
+        (names.SCORED_AS, memory.RESULTS),
+        (names.SCORED_FOR, SIDES),
+        (names.SHOW_BEST, ("Yes", "No")),
+    ):
         if (held := memory.value_of(scope, name)) in options:
             carried[name] = [[str(held)]]
     return position.shape, carried
