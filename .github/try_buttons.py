@@ -11,16 +11,16 @@ from pathlib import Path
 
 from xlsxwriter import Workbook
 
-from xl_ttt.builder.vba_file import VbaFile
+from xl_ttt.builder.editing.add import add_engine
+from xl_ttt.builder.editing.buttons import PLAYING
+from xl_ttt.builder.vba.binary import VbaFile
 from xl_ttt.builder.workbook import build
-from xl_ttt.doctor.live.excel import Excel
-from xl_ttt.doctor.live.program import Failed, Value
-from xl_ttt.doctor.live.sitting import steps
-from xl_ttt.setup.add import add_engine
-from xl_ttt.setup.addin import find_addin
-from xl_ttt.setup.editing.buttons import PLAYING
-from xl_ttt.setup.interpreter import interpreter
-from xl_ttt.setup.machine import this_machine
+from xl_ttt.install.addin import find_addin
+from xl_ttt.install.doctor.live.excel import Excel
+from xl_ttt.install.doctor.live.program import Failed, Value
+from xl_ttt.install.doctor.live.sitting import steps
+from xl_ttt.install.interpreter import interpreter
+from xl_ttt.install.machine import this_machine
 from xl_ttt.sheet.actions import ACTIONS
 
 THROUGH_XLWINGS = "Buttons use xlwings and formulas use xlwings."

@@ -10,8 +10,8 @@ import pytest
 
 from xl_ttt.builder.workbook import build
 from xl_ttt.cli.main import main
+from xl_ttt.install.machine import Machine
 from xl_ttt.rules import TIC_TAC_TOE
-from xl_ttt.setup.machine import Machine
 
 built_once = cache(build)  # the same arguments give the same bytes
 
@@ -23,13 +23,13 @@ def pretend(tmp_path, monkeypatch):
     home.mkdir()
     folder.mkdir()
     monkeypatch.chdir(folder)
-    monkeypatch.setattr("xl_ttt.setup.game_file.build", built_once)
+    monkeypatch.setattr("xl_ttt.install.game_file.build", built_once)
 
     def pretend(system="Linux", python=sys.executable, variables=(), **programs):
         environment = {"PATH": os.defpath, "HOME": str(home), **dict(variables)}
         machine = Machine(system, home, Path(python), environment, **programs)
         for module in ("machine", "interpreter"):
-            monkeypatch.setattr(f"xl_ttt.setup.{module}.this_machine", lambda: machine)
+            monkeypatch.setattr(f"xl_ttt.install.{module}.this_machine", lambda: machine)
         return machine
 
     pretend()

@@ -17,8 +17,8 @@ from tests.cli.running import xl_ttt
 from tests.sheet.table import Table
 from tests.tournament.test_folder import hand_in
 from xl_ttt import analyse, match
-from xl_ttt.cells.areas import Area
-from xl_ttt.sheet import lab_names
+from xl_ttt.sheet import names
+from xl_ttt.sheet.cells import Area
 
 LESSON = (Path(__file__).parents[1] / "docs" / "lesson.md").read_text("utf-8")
 SOLUTION = re.sub("(?m)^> ", "", re.search("(?s)> ```python\n(.*?)> ```", LESSON)[1])
@@ -49,7 +49,7 @@ def clearance(lab, count):
 
 def shown_for(lab, engine, square):
     row, column = divmod(square - 1, 3)
-    return lab.rows(lab_names.LAB_ENGINES[engine])[row][column]
+    return lab.rows(names.LAB_ENGINES[engine])[row][column]
 
 
 def test_lesson_1(lab):

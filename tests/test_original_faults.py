@@ -5,7 +5,7 @@ import pytest
 from tests import minimax
 from tests.sheet.table import Table
 from xl_ttt import analyse
-from xl_ttt.cells.areas import Area
+from xl_ttt.sheet.cells import Area
 
 
 def pressed(board, simulations=10_000):

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.doctor.model_excel import App
 from tests.hosts.bridge.test_check import ADD_IN
+from tests.install.model_excel import App
 from tests.programs import need
-from xl_ttt.setup.add import add_engine
-from xl_ttt.setup.editing.buttons import reassign
-from xl_ttt.setup.editing.draft import editing
+from xl_ttt.builder.editing.add import add_engine
+from xl_ttt.builder.editing.buttons import reassign
+from xl_ttt.builder.editing.draft import editing
 
 WORKFLOW = Path(__file__).parents[1] / ".github" / "workflows" / "excel.yml"
 

@@ -12,7 +12,7 @@ import pytest
 from tests.builder.test_workbook import unzipped
 from tests.hosts.lite.addin import pasted_code, settings, shapes
 from tests.validators import package_checks
-from xl_ttt.setup.vba_source import read_modules
+from xl_ttt.builder.vba.saved import read_modules
 
 GAMES = ("Game", "Five in a row", "Four in a row")
 # Each entry goes first in its table, where it would upset anything that relies on their order.

@@ -9,8 +9,8 @@ from pyopenvba.cfb import CFB
 
 from tests import programs
 from tests.hosts.books import write_book
-from xl_ttt.builder import project
 from xl_ttt.builder.config import config_rows
+from xl_ttt.builder.vba import project
 from xl_ttt.sheet.actions import GAME, LAB
 from xl_ttt.sheet.functions import NAMES_READ
 

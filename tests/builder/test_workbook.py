@@ -13,14 +13,13 @@ from tests.sheet.table import Table
 from xl_ttt.builder import help_sheet
 from xl_ttt.builder.page import MACROS_OFF
 from xl_ttt.builder.workbook import FIVE_IN_A_ROW, FOUR_IN_A_ROW, lay_out
-from xl_ttt.cells.areas import Area
-from xl_ttt.cells.references import area_of
-from xl_ttt.cells.snapshot import Snapshot
 from xl_ttt.game.computer import LEVELS
 from xl_ttt.hosts.file import FileHost
 from xl_ttt.rules import RULES, shape_of
-from xl_ttt.sheet import lab_names, names
+from xl_ttt.sheet import names
 from xl_ttt.sheet.actions import ACTIONS, GAME
+from xl_ttt.sheet.cells import Area, area_of
+from xl_ttt.sheet.host import Snapshot
 from xl_ttt.sheet.memory import value_of
 from xl_ttt.sheet.scope import Scope
 
@@ -54,7 +53,7 @@ def test_it_keeps_the_originals_cells_and_defines_every_name(portable_bytes):
     assert defined["WinRates"].value.endswith("!$K$8:$K$16")
     assert defined["Grid"].value.endswith("!$B$3:$D$5")
     large_only = {names.BEST_MOVES, names.BEST_MOVE_LABELS, names.MOVE_LABELS, names.COLUMN_FIGURES}
-    assert set(defined) == {*names.GAME, *lab_names.LAB, names.SHOW_BEST} - large_only
+    assert set(defined) == {*names.GAME, *names.LAB, names.SHOW_BEST} - large_only
     five, four = (
         set(loaded(portable_bytes)[title].defined_names) for title in (FIVE_IN_A_ROW, FOUR_IN_A_ROW)
     )

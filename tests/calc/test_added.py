@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
+from tests.builder.editing.own_books import OLD_ENGINE, write_original
 from tests.calc.test_repair import save
 from tests.hosts.books import FIRST_RELEASE, write_book
-from tests.setup.own_books import OLD_ENGINE, write_original
-from xl_ttt.setup.add import add_engine
-from xl_ttt.setup.calc.repair import repair
+from xl_ttt.builder.editing.add import add_engine
+from xl_ttt.builder.editing.repair import repair
 
 # Names that our modules have too, and one that they take from VBA.
 QUIZ = """\

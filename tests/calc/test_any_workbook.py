@@ -12,8 +12,8 @@ from tests.hosts.books import (
     write_book,
 )
 from xl_ttt import analyse
-from xl_ttt.builder.project import vba_project
-from xl_ttt.vba.escapes import escaped
+from xl_ttt.builder.vba.project import vba_project
+from xl_ttt.hosts.bridge.wire import escaped
 
 
 @pytest.fixture

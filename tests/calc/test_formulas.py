@@ -5,9 +5,9 @@ import pytest
 from tests.calc.starts import CountedPython
 from tests.calc.test_game import play, press
 from tests.hosts.books import write_book
-from xl_ttt.builder.project import vba_project
+from xl_ttt.builder.editing.add import add_engine
+from xl_ttt.builder.vba.project import vba_project
 from xl_ttt.builder.workbook import build
-from xl_ttt.setup.add import add_engine
 from xl_ttt.sheet.functions import answer
 
 COUNTS = [10, 100, 1000, 10_000, *range(20, 36)]

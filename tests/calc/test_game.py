@@ -13,7 +13,7 @@ from tests.calc.driver import DOUBLE_CLICK_SECONDS
 from tests.calc.starts import CountedPython
 from tests.hosts.books import FIRST_RELEASE
 from xl_ttt import analyse
-from xl_ttt.builder import project
+from xl_ttt.builder.vba import project
 from xl_ttt.builder.workbook import build
 from xl_ttt.hosts.file import play_in_file
 from xl_ttt.rules import TIC_TAC_TOE, Position

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.builder.editing.changes import set_interpreter
 from tests.calc.driver import find_soffice
-from tests.doctor.test_doctor import failures
 from tests.hosts.books import FIRST_RELEASE, write_book
-from tests.setup.changes import set_interpreter
-from xl_ttt.builder.project import vba_project
-from xl_ttt.builder.vba_file import VbaFile
+from tests.install.test_doctor import failures
+from xl_ttt.builder.vba.binary import VbaFile
+from xl_ttt.builder.vba.project import vba_project
 
 
 @pytest.fixture

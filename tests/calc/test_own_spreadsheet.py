@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 from tests.calc.starts import CountedPython
 from tests.hosts.books import write_book
-from xl_ttt.builder.project import modules
+from xl_ttt.builder.vba.project import modules
 
 FIRST_LINE = "Option VBASupport 1\n"
 _LIBRARY = 'xmlns:library="http://openoffice.org/2000/library"'

@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
+from tests.builder.editing.own_books import write_original
 from tests.calc.test_game import act, marks
 from tests.hosts.books import X_TO_WIN, write_book
-from tests.setup.own_books import write_original
-from xl_ttt.builder.project import vba_project
-from xl_ttt.setup.add import add_engine
+from xl_ttt.builder.editing.add import add_engine
+from xl_ttt.builder.vba.project import vba_project
 
 
 def play_while_typing(calc, folder, keys):

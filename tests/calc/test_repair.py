@@ -7,10 +7,10 @@ import pytest
 from pyopenvba import ExcelFile
 
 from tests.validators.package_checks import code_names
-from xl_ttt.builder.project import modules
+from xl_ttt.builder.editing.repair import needs_repair, repair
+from xl_ttt.builder.vba.project import modules
+from xl_ttt.builder.vba.saved import read_modules
 from xl_ttt.builder.workbook import build
-from xl_ttt.setup.calc.repair import needs_repair, repair
-from xl_ttt.setup.vba_source import read_modules
 
 MINE = 'Public Function Greeting() As String\r\n    Greeting = "Olá"\r\nEnd Function\r\n'
 

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 import pytest
 
 from tests import minimax
+from tests.builder.editing.own_books import write_original
 from tests.calc.driver import PATIENCE, find_soffice, join_calc, start_screen
 from tests.hosts.books import SECOND_RELEASE
-from tests.setup.own_books import write_original
-from xl_ttt.setup.calc.trust import is_trusted
-from xl_ttt.setup.machine import this_machine
+from xl_ttt.install.calc_trust import is_trusted
+from xl_ttt.install.machine import this_machine
 from xl_ttt.sheet.functions import win_rates
 
 BOOK = "tic_tac_toe.xlsm"

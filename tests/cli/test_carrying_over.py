@@ -8,10 +8,10 @@ import pytest
 
 from tests.cli.running import refusal, xl_ttt
 from tests.hosts.file.books import write_cells
-from xl_ttt.cells.areas import Write
 from xl_ttt.hosts.file import open_workbook, play_in_file, read_saved_game
 from xl_ttt.rules import shape_of
 from xl_ttt.sheet.carry_over import carry_over
+from xl_ttt.sheet.cells import Write
 from xl_ttt.sheet.scope import Scope, game_sheets
 
 RELEASED = Path(__file__).parents[1] / "hosts" / "saved" / "second_release.xlsm"

@@ -6,19 +6,19 @@ from pathlib import Path
 
 import pytest
 
+from tests.builder.editing.changes import Keyboard, enter, set_interpreter, set_libreoffice_security
+from tests.builder.editing.own_books import crlf, write_original
+from tests.builder.editing.test_add_macros import signed
 from tests.hosts.books import FIRST_RELEASE, add_second_game, write_book
 from tests.hosts.file.books import pack, unpack
-from tests.setup.changes import Keyboard, enter, set_interpreter, set_libreoffice_security
-from tests.setup.own_books import crlf, write_original
-from tests.setup.test_add_macros import signed
 from xl_ttt.builder.config import config_rows
-from xl_ttt.builder.project import modules
+from xl_ttt.builder.editing.config_sheet import read_settings
+from xl_ttt.builder.editing.draft import editing
+from xl_ttt.builder.vba.project import modules
+from xl_ttt.builder.vba.saved import read_modules
 from xl_ttt.hosts.file import read_saved_game
-from xl_ttt.setup.calc.trust import trust
-from xl_ttt.setup.config_sheet import read_settings
-from xl_ttt.setup.editing.draft import editing
-from xl_ttt.setup.machine import command_line
-from xl_ttt.setup.vba_source import read_modules
+from xl_ttt.install.calc_trust import trust
+from xl_ttt.install.machine import command_line
 
 SCREEN = {"DISPLAY": ":none"}  # only the stand-in programs ever see it
 

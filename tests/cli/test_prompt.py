@@ -15,8 +15,8 @@ from xl_ttt.builder.workbook import build
 from xl_ttt.cli.prompt import play_at_prompt
 from xl_ttt.game.review_text import review
 from xl_ttt.hosts.file import read_saved_game
+from xl_ttt.install.interpreter import interpreter
 from xl_ttt.rules import Position, Shape, shape_of
-from xl_ttt.setup.interpreter import interpreter
 
 if sys.platform != "linux":
     pytest.skip("Only on Linux can a test take the screen away", allow_module_level=True)

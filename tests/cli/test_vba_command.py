@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from tests.validators.vba_checks import read_modules
-from xl_ttt.vba.escapes import unescaped
+from xl_ttt.hosts.bridge.wire import unescaped
 
 
 def default_python():

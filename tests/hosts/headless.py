@@ -18,8 +18,8 @@ from openpyxl.workbook.defined_name import DefinedName
 from xlwings import base_classes
 
 from tests.hosts.books import quoted, reference
-from xl_ttt.cells.areas import Area
-from xl_ttt.vba.escapes import escaped
+from xl_ttt.hosts.bridge.wire import escaped
+from xl_ttt.sheet.cells import Area
 
 COM_ERRORS = {
     "#NULL!": 2000, "#DIV/0!": 2007, "#VALUE!": 2015, "#REF!": 2023, "#NAME?": 2029, "#NUM!": 2036,

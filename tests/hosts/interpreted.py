@@ -14,7 +14,7 @@ from pyopenvba.interpreter._objects import VBAObject
 from pyopenvba.interpreter._values import EMPTY, VBAArray, VBAErrorValue
 
 from tests.hosts.headless import com_error
-from xl_ttt.builder import project
+from xl_ttt.builder.vba import project
 from xl_ttt.hosts import excel
 from xl_ttt.hosts.bridge.reply import reply_to
 

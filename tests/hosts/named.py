@@ -3,8 +3,8 @@
 import openpyxl
 
 from tests.hosts.file.books import write_cells
-from xl_ttt.cells.areas import Write
 from xl_ttt.hosts.file import open_workbook
+from xl_ttt.sheet.cells import Write
 from xl_ttt.sheet.scope import Scope
 
 

@@ -14,9 +14,9 @@ from tests.hosts.named import read, set_up
 from tests.hosts.pressing import press_over_the_bridge, press_through_xlwings
 from xl_ttt import analyse, make_move
 from xl_ttt.builder.workbook import FOUR_IN_A_ROW
-from xl_ttt.cells.areas import Area, Write
 from xl_ttt.hosts.file import play_in_file
 from xl_ttt.rules import Refusal
+from xl_ttt.sheet.cells import Area, Write
 
 
 def press_in_file(path):

@@ -26,14 +26,14 @@ from tests.hosts.lite.addin import Lite, pasted_code, shapes
 from tests.hosts.named import read, set_up
 from xl_ttt import analyse
 from xl_ttt.builder.lite import stored_code
-from xl_ttt.builder.project import MODULES
-from xl_ttt.cells.references import area_of
+from xl_ttt.builder.vba.project import MODULES
 from xl_ttt.hosts import excel as python
 from xl_ttt.hosts.bridge.reply import reply_to
+from xl_ttt.hosts.bridge.wire import read_area
 from xl_ttt.hosts.file import open_workbook, play_in_file
 from xl_ttt.sheet import names
+from xl_ttt.sheet.cells import area_of
 from xl_ttt.sheet.scope import Scope
-from xl_ttt.vba.lines import read_area
 
 FIVE = "Five in a row"
 FOUR_TO_BLOCK = "/".join(["X........X.....", *["." * 15] * 6, "...XOOOO.......", *["." * 15] * 7])

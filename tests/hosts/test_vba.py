@@ -7,6 +7,7 @@ import pytest
 from pyopenvba.exceptions import VBARuntimeError
 from pyopenvba.interpreter._values import MISSING, VBAArray, VBAErrorValue
 
+from tests.builder.editing.own_books import write_original
 from tests.hosts.books import (
     FAULTS,
     PLAIN_NAMES,
@@ -19,13 +20,12 @@ from tests.hosts.books import (
 )
 from tests.hosts.headless import HeadlessExcel
 from tests.hosts.interpreted import HOME, InterpretedExcel
-from tests.setup.own_books import write_original
 from xl_ttt import analyse
-from xl_ttt.builder.project import mac_script
+from xl_ttt.builder.editing.add import add_engine
+from xl_ttt.builder.vba.project import mac_script
+from xl_ttt.hosts.bridge.wire import escaped
 from xl_ttt.search import ENGINES
-from xl_ttt.setup.add import add_engine
 from xl_ttt.sheet.functions import answer
-from xl_ttt.vba.escapes import escaped
 
 VALUE_ERROR = VBAErrorValue(2015)
 AUTOMATIC, MANUAL = -4105, -4135

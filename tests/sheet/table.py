@@ -7,10 +7,10 @@ from io import BytesIO
 from xlsxwriter import Workbook
 
 from xl_ttt.builder.workbook import lay_out
-from xl_ttt.cells.areas import Area
-from xl_ttt.cells.snapshot import Snapshot
 from xl_ttt.rules import TIC_TAC_TOE
 from xl_ttt.sheet.actions import perform
+from xl_ttt.sheet.cells import Area
+from xl_ttt.sheet.host import Snapshot
 from xl_ttt.sheet.outcome import Press
 from xl_ttt.sheet.scope import Scope
 

@@ -1,8 +1,9 @@
 import pytest
 
 from tests.sheet.table import Table
-from xl_ttt.cells.areas import Area, Cell, error_value
+from xl_ttt.game.values import error_value
 from xl_ttt.rules import Shape
+from xl_ttt.sheet.cells import Area, Cell
 from xl_ttt.sheet.functions import best_move
 from xl_ttt.sheet.scope import Scope
 

@@ -1,10 +1,11 @@
 import pytest
 
-from xl_ttt.cells.areas import DATE, Area
-from xl_ttt.cells.snapshot import Snapshot
+from xl_ttt.game.values import DATE
 from xl_ttt.rules import TIC_TAC_TOE, Refusal
 from xl_ttt.sheet import names
 from xl_ttt.sheet.carry_over import carry_over
+from xl_ttt.sheet.cells import Area
+from xl_ttt.sheet.host import Snapshot
 
 BOARD = [["x ", "-", None], [None, "○", None], [None, None, None]]
 

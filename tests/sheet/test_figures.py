@@ -1,7 +1,7 @@
 from tests.sheet.table import Table
 from xl_ttt import analyse
-from xl_ttt.cells.areas import Area, Cell
 from xl_ttt.rules import Shape, shape_of
+from xl_ttt.sheet.cells import Area, Cell
 
 K6, K8_K16 = Area("Game", 6, 11), Area("Game", 8, 11, 9)
 TRAP = "O../.X./..O"

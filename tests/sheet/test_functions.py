@@ -4,7 +4,7 @@ import pytest
 
 from tests.sheet.table import Table
 from xl_ttt import analyse
-from xl_ttt.cells.areas import error_value
+from xl_ttt.game.values import error_value
 from xl_ttt.rules import Refusal
 from xl_ttt.search import search
 from xl_ttt.sheet import functions

@@ -5,9 +5,9 @@ import pytest
 from tests import minimax
 from tests.sheet.table import Table
 from xl_ttt import match
-from xl_ttt.cells.snapshot import Snapshot
 from xl_ttt.game import lab
-from xl_ttt.sheet import lab_names
+from xl_ttt.sheet import names
+from xl_ttt.sheet.host import Snapshot
 
 QUICK = {"LabNumSim": 100, "LabRepeats": 0, "LabMatchGames": 0, "LabMaxSeconds": 3_600}
 RELEASED_NAMES = (
@@ -25,7 +25,7 @@ def run(**values):
 def test_flat_is_wrong_on_the_position_that_it_opens_with():
     table = run(LabNumSim=10_000)
     assert table["LabStatus"].startswith("On O../.X./..O with X to move, flat chose")
-    marks = {engine: table.rows(name)[3][0][:5] for engine, name in lab_names.LAB_ENGINES.items()}
+    marks = {engine: table.rows(name)[3][0][:5] for engine, name in names.LAB_ENGINES.items()}
     assert marks == {"mcts": "Right", "uct": "Right", "flat": "Wrong", "alphabeta": "Right"}
 
 
@@ -75,7 +75,7 @@ def test_a_tally_asks_the_engines_in_its_headings_and_skips_a_blank():
 def test_a_seed_replays_the_whole_lab_and_another_changes_it():
     def results(seed):
         table = run(LabSeed=seed, LabRepeats=3, LabMatchGames=4)
-        return [table[name] for name in lab_names.LAB if name not in lab_names.LAB_INPUTS]
+        return [table[name] for name in names.LAB if name not in names.LAB_INPUTS]
 
     assert results(5) == results(5) != results(6)
 
@@ -132,7 +132,7 @@ def test_a_match_may_be_of_four_in_a_row():
 
 def test_under_gravity_the_engines_rate_only_the_squares_that_a_mark_can_reach():
     table = run(LabRule="gravity", LabGrid=".../X../XOO")
-    for name in lab_names.LAB_ENGINES.values():
+    for name in names.LAB_ENGINES.values():
         labels = [label for row in table.rows(name)[:3] for label in row]
         assert [square for square, label in enumerate(labels, 1) if label not in (None, "X", "O")] == [
             1,

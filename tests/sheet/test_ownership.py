@@ -3,8 +3,9 @@
 import pytest
 
 from tests.sheet.table import Table
-from xl_ttt.cells.areas import DATE, Area, Cell
-from xl_ttt.cells.host import DefinedName
+from xl_ttt.game.values import DATE
+from xl_ttt.sheet.cells import Area, Cell
+from xl_ttt.sheet.host import DefinedName
 
 K6, K8_K16 = Area("Game", 6, 11), Area("Game", 8, 11, 9)
 STATUS = Area("Game", 1, 7)

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.sheet.table import Table
-from xl_ttt.cells.areas import Area
 from xl_ttt.rules import Position, shape_of
+from xl_ttt.sheet.cells import Area
 
 FOUR = shape_of(rule="gravity")
 RENJU = shape_of(9, rule="renju")

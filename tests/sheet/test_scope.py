@@ -2,11 +2,10 @@
 
 import pytest
 
-from xl_ttt.cells.areas import Area
-from xl_ttt.cells.host import DefinedName
-from xl_ttt.cells.snapshot import Snapshot
 from xl_ttt.game.computer import Computer
 from xl_ttt.rules import Refusal
+from xl_ttt.sheet.cells import Area
+from xl_ttt.sheet.host import DefinedName, Snapshot
 from xl_ttt.sheet.inputs import read_computer
 from xl_ttt.sheet.scope import Scope
 

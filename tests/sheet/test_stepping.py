@@ -2,9 +2,9 @@ import pytest
 
 from tests.sheet.table import Table
 from tests.sheet.test_memory import lost_game
-from xl_ttt.cells.areas import Area
 from xl_ttt.rules import Shape, shape_of
 from xl_ttt.sheet.carry_over import carry_over
+from xl_ttt.sheet.cells import Area
 
 KEPT = ("ttt_MoveLog", "ttt_Score", "ttt_ScoredAs", "ttt_Review", "ttt_RatesByMove", "ttt_Mistakes")
 

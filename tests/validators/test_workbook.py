@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from pyopenvba import ExcelFile
 
-from tests.setup.own_books import write_original
+from tests.builder.editing.own_books import write_original
 from tests.validators import package_checks as package
 from tests.validators import vba_checks as vba
 from xl_ttt.builder.workbook import build

@@ -9,7 +9,7 @@ from pyopenvba.exceptions import VBACompileError
 from pyopenvba.interpreter._parse import parse_module
 from pyopenvba.interpreter._preprocess import strip_directives
 
-from xl_ttt.builder.project import MAC_SCRIPT, mac_script
+from xl_ttt.builder.vba.project import MAC_SCRIPT, mac_script
 from xl_ttt.sheet.actions import ACTIONS
 from xl_ttt.sheet.functions import FUNCTIONS
 

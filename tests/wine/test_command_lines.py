@@ -5,9 +5,9 @@ import re
 from tests.hosts.books import write_book
 from tests.hosts.interpreted import InterpretedExcel
 from tests.wine.windows import PYTHON, VENV, as_excel, on_windows, run_python
-from xl_ttt.builder.project import modules
+from xl_ttt.builder.vba.project import modules
+from xl_ttt.hosts.bridge.wire import escaped
 from xl_ttt.hosts.file import read_saved_game
-from xl_ttt.vba.escapes import escaped
 
 PACKAGED_ADDIN = rf"{VENV}\Lib\site-packages\xlwings\addin\xlwings.xlam"
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from tests.wine.windows import PYTHON, XL_TTT, on_windows, output_of, run
+from xl_ttt.builder.editing.config_sheet import read_settings
 from xl_ttt.hosts.file import read_saved_game
-from xl_ttt.setup.addin import addin_version
-from xl_ttt.setup.config_sheet import read_settings
+from xl_ttt.install.addin import addin_version
 
 EXCEL_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\App Paths\excel.exe"
 
@@ -57,7 +57,7 @@ def test_play_mends_what_the_doctor_finds_missing(folder):
 def test_an_add_in_ticked_in_excels_dialog_is_found_in_the_registry():
     key = r"HKCU\Software\Microsoft\Office\16.0\Excel\Options"
     output_of("reg", "add", key, "/v", "OPEN1", "/d", r'/R "D:\My add-ins\xlwings.xlam"', "/f")
-    script = "from xl_ttt.setup.machine import this_machine; print(*this_machine().enabled_addins)"
+    script = "from xl_ttt.install.machine import this_machine; print(*this_machine().enabled_addins)"
     try:
         assert output_of(PYTHON, "-c", script).strip() == r"D:\My add-ins\xlwings.xlam"
     finally:

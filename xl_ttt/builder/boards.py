@@ -6,11 +6,11 @@ from typing import NamedTuple
 from xl_ttt.builder import parts, styles
 from xl_ttt.builder.page import Page
 from xl_ttt.builder.styles import CENTRED, NOTE, WRAPPED, Style
-from xl_ttt.cells.areas import Area, around, column_letters
 from xl_ttt.game.settings import RULE, WIN_LENGTH
 from xl_ttt.pictures.labels import BRIEF_KEY, column_names, is_wordy
 from xl_ttt.rules import RULES, Shape
 from xl_ttt.sheet import names
+from xl_ttt.sheet.cells import Area, around, column_letters
 
 
 class Look(NamedTuple):

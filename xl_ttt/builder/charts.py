@@ -4,9 +4,8 @@ from xlsxwriter.chart import Chart
 
 from xl_ttt.builder import styles
 from xl_ttt.builder.page import Box, Page
-from xl_ttt.cells.areas import Area
-from xl_ttt.cells.references import format_reference
 from xl_ttt.sheet import names
+from xl_ttt.sheet.cells import Area, format_reference
 from xl_ttt.sheet.scope import Scope
 
 _FONT = {"name": "Calibri", "size": 10, "color": styles.INK, "bold": False}

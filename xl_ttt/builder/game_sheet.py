@@ -10,13 +10,13 @@ from math import ceil
 from xl_ttt.builder import boards, charts, parts, styles
 from xl_ttt.builder.page import Box, Page
 from xl_ttt.builder.styles import CENTRED, COLUMN_HEAD, HEADING, LEFT, NOTE, RIGHT, ROW, WRAPPED
-from xl_ttt.cells.areas import Area, Plain
-from xl_ttt.cells.values import OneOf
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting
+from xl_ttt.game.values import OneOf
 from xl_ttt.rules import Shape
 from xl_ttt.sheet import names
 from xl_ttt.sheet.actions import ACTIONS, GAME
+from xl_ttt.sheet.cells import Area, Plain
 from xl_ttt.sheet.functions import answer
 from xl_ttt.sheet.reviewing import MISTAKES_SIZE
 from xl_ttt.sheet.scope import Scope

@@ -14,10 +14,10 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 
 from xl_ttt.builder import styles
 from xl_ttt.builder.styles import Style
-from xl_ttt.cells.areas import Area, Plain, Value
-from xl_ttt.cells.references import format_reference
-from xl_ttt.cells.snapshot import Snapshot
+from xl_ttt.game.values import Value
 from xl_ttt.sheet.actions import ACTIONS
+from xl_ttt.sheet.cells import Area, Plain, format_reference
+from xl_ttt.sheet.host import Snapshot
 
 Place = str | Area
 """An address such as "B3:D5", or the same as an Area."""

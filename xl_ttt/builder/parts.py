@@ -3,9 +3,9 @@
 from xl_ttt.builder import styles
 from xl_ttt.builder.page import Page, Place
 from xl_ttt.builder.styles import Style
-from xl_ttt.cells.areas import Area, Plain
-from xl_ttt.cells.values import Between, OneOf
 from xl_ttt.game.settings import EngineName, Setting
+from xl_ttt.game.values import Between, OneOf
+from xl_ttt.sheet.cells import Area, Plain
 
 NO_RESULT = "–"
 

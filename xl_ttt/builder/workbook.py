@@ -13,12 +13,12 @@ from xl_ttt.builder.book import Book
 from xl_ttt.builder.config import config_rows
 from xl_ttt.builder.lab import sheet as lab_sheet
 from xl_ttt.builder.page import Page
-from xl_ttt.builder.project import vba_project
-from xl_ttt.cells.snapshot import Snapshot
+from xl_ttt.builder.vba.project import vba_project
 from xl_ttt.rules import TIC_TAC_TOE, Shape, shape_of
 from xl_ttt.sheet.actions import perform
 from xl_ttt.sheet.carry_over import Carried as Carried
 from xl_ttt.sheet.carry_over import take_over
+from xl_ttt.sheet.host import Snapshot
 from xl_ttt.sheet.outcome import Press
 
 Others = Mapping[str, tuple[Shape, Carried]]

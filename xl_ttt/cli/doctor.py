@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo, style
 
-from xl_ttt.doctor.findings import Finding, note
+from xl_ttt.install.doctor.findings import Finding, note
 from xl_ttt.rules import Refusal
 
 _LABELS = {"ok": ("ok  ", "green"), "note": ("note", "yellow"), "fail": ("FAIL", "red")}
@@ -35,7 +35,7 @@ def doctor(
     if not failures:
         echo("No check failed.")
     if live:
-        from xl_ttt.doctor.report import report
+        from xl_ttt.install.doctor.findings import report
 
         echo("\nWe would be glad of this report, whether or not it worked. It holds no paths or names.")
         echo("\n".join(f"    {line}" for line in report(findings)))
@@ -44,11 +44,11 @@ def doctor(
 
 
 def _findings(book: Path | None, sheet: str | None, live_seconds: int | None) -> Iterator[Finding]:
-    from xl_ttt.doctor.book_checks import check_book
-    from xl_ttt.doctor.machine_checks import check_machine
-    from xl_ttt.doctor.xlwings_checks import check_xlwings
-    from xl_ttt.setup.game_file import is_lite
-    from xl_ttt.setup.machine import this_machine
+    from xl_ttt.install.doctor.book_checks import check_book
+    from xl_ttt.install.doctor.machine_checks import check_machine
+    from xl_ttt.install.doctor.xlwings_checks import check_xlwings
+    from xl_ttt.install.game_file import is_lite
+    from xl_ttt.install.machine import this_machine
 
     machine = this_machine()
     if book and is_lite(book):  # it uses nothing that is on this computer
@@ -64,7 +64,7 @@ def _findings(book: Path | None, sheet: str | None, live_seconds: int | None) ->
     if machine.excel:
         yield from check_xlwings(machine, book)
     if live_seconds:
-        from xl_ttt.doctor.live import check_live
+        from xl_ttt.install.doctor.live import check_live
 
         yield from check_live(machine, book, sheet, live_seconds)
 

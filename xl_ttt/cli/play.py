@@ -13,7 +13,7 @@ from xl_ttt.cli.sources import Rule, WinLength
 from xl_ttt.rules import Refusal, Shape, quoted, shape_of
 
 if TYPE_CHECKING:
-    from xl_ttt.setup.machine import Machine
+    from xl_ttt.install.machine import Machine
 
 
 def play(
@@ -43,13 +43,12 @@ def play(
     """Set everything up and open the game."""
     from xl_ttt.builder.lite import HOW_TO_START
     from xl_ttt.cli.prompt import play_without_spreadsheet
-    from xl_ttt.doctor.book_checks import check_download
-    from xl_ttt.doctor.machine_checks import check_folders
-    from xl_ttt.setup.addin import prepare_excel
-    from xl_ttt.setup.calc.repair import keep_copy
-    from xl_ttt.setup.game_file import is_lite, is_ods, ready_workbook
-    from xl_ttt.setup.machine import this_machine
-    from xl_ttt.setup.opening import open_on_screen
+    from xl_ttt.install.addin import prepare_excel
+    from xl_ttt.install.doctor.book_checks import check_download
+    from xl_ttt.install.doctor.machine_checks import check_folders
+    from xl_ttt.install.game_file import is_lite, is_ods, keep_copy, ready_workbook
+    from xl_ttt.install.machine import this_machine
+    from xl_ttt.install.opening import open_on_screen
 
     machine = this_machine()
     shape = shape_of(size or None, win_length, rule)
@@ -97,7 +96,7 @@ def _usual_name(shape: Shape) -> Path:
 def _sheet_with(book: Path, sheet: str | None, asked: list[str]) -> str | None:
     """The first sheet whose game has the size, win length and rule asked for. A lone game needs no sheet."""
     from xl_ttt.hosts.file import read_saved_game
-    from xl_ttt.setup.game_file import sheets_to_play
+    from xl_ttt.install.game_file import sheets_to_play
 
     sheets, offered = sheets_to_play(book, sheet), []
     for each in sheets:
@@ -116,8 +115,8 @@ def _traits(shape: Shape) -> list[str]:
 
 def _trusts(book: Path, machine: "Machine", answer: bool | None) -> bool:
     """Whether to open it in a profile that allows its macros, which is asked once for those macros."""
-    from xl_ttt.setup.calc.trust import is_trusted, own_profile, runs_macros_in, trust
-    from xl_ttt.setup.machine import command_line
+    from xl_ttt.install.calc_trust import is_trusted, own_profile, runs_macros_in, trust
+    from xl_ttt.install.machine import command_line
 
     if book.suffix.casefold() not in (".xlsm", ".ods") or runs_macros_in(machine, book.absolute().parent):
         return False

@@ -11,9 +11,9 @@ from xl_ttt.cli.printing import progress_bar, show_outcome, show_review
 from xl_ttt.game.review_text import review
 from xl_ttt.game.wording import sentence
 from xl_ttt.hosts.file import SavedGame, play_in_file, read_saved_game
+from xl_ttt.install.machine import command_line
 from xl_ttt.rules import EMPTY, Refusal, quoted
 from xl_ttt.rules.marks import visible
-from xl_ttt.setup.machine import command_line
 from xl_ttt.sheet.outcome import Outcome
 
 # Any start of a word will do: "h" is a hint, and "h8" a square.

@@ -60,7 +60,7 @@ def new(
     from xl_ttt.builder.lite import HOW_TO_START, build_lite, lite_code
     from xl_ttt.builder.workbook import build
     from xl_ttt.hosts.file import save_new
-    from xl_ttt.setup.interpreter import interpreter
+    from xl_ttt.install.interpreter import interpreter
 
     _check_name(book, old, lite)
     shape, carried, others, notes = _contents(size, win_length, rule, old, number, sheet)
@@ -128,7 +128,7 @@ def _from_workbook(old: Path, sheet: str | None) -> _Contents:
     """Carry over an old workbook's games. A faulty main game is refused; another is left out with a note."""
     from xl_ttt.builder.workbook import OTHER_SHEETS, free_title
     from xl_ttt.hosts.file import open_workbook
-    from xl_ttt.setup.game_file import is_lite
+    from xl_ttt.install.game_file import is_lite
     from xl_ttt.sheet.carry_over import carry_over
     from xl_ttt.sheet.ownership import LOG_SHEET
     from xl_ttt.sheet.scope import game_sheets, main_sheet
@@ -179,11 +179,16 @@ def add(
     ] = False,
 ) -> None:
     """Put the engine in a copy of your own workbook, or upgrade the one that it has."""
-    from xl_ttt.setup.add import add_engine
-    from xl_ttt.setup.calc.repair import keep_copy, kept_folder
-    from xl_ttt.setup.interpreter import interpreter
-    from xl_ttt.setup.machine import command_line, this_machine
+    from xl_ttt.builder.editing.add import add_engine
+    from xl_ttt.install.game_file import is_lite, keep_copy, kept_folder
+    from xl_ttt.install.interpreter import interpreter
+    from xl_ttt.install.machine import command_line, this_machine
 
+    if is_lite(book):
+        raise Refusal(
+            f"{book.name} plays through xlwings Lite. For a workbook with macros and the same games, "
+            f"run: {command_line('xl-ttt', 'new', 'NEW.xlsm', '--from', book)}"
+        )
     if output is None:
         output = book.parent / f"{book.stem}{'-ttt' if book.suffix.lower() == '.xlsm' else ''}.xlsm"
     python, machine = None if portable else interpreter(), this_machine()
@@ -201,9 +206,9 @@ def vba(
     force: Annotated[bool, Option("--force", help="Overwrite files that differ.")] = False,
 ) -> None:
     """Write the VBA modules, to read or to import by hand. `xl-ttt add` does all that for you."""
-    from xl_ttt.builder.project import modules, sheet_events
+    from xl_ttt.builder.vba.project import modules, sheet_events
     from xl_ttt.hosts.file import save_new
-    from xl_ttt.setup.interpreter import interpreter
+    from xl_ttt.install.interpreter import interpreter
 
     python = None if portable else interpreter()
     texts = {f"{name}.bas": text for name, text in modules(python).items()}

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from xl_ttt.cells.areas import Value
-from xl_ttt.cells.values import Between, OneOf, as_choice
 from xl_ttt.game.computer import LEVELS, SIDES, Computer
+from xl_ttt.game.values import Between, OneOf, Value, as_choice
 from xl_ttt.rules import MAX_SIDE, MIN_WIN_LENGTH, RULES
 from xl_ttt.rules.marks import read_mark
 from xl_ttt.search import ENGINES, MAX_SIMULATIONS, engine_names

@@ -13,19 +13,16 @@ from typing import Any
 
 import xlwings as xw
 
-from xl_ttt.cells.areas import Area
-from xl_ttt.hosts.faults import sentence_for
+from xl_ttt.game.values import joined_pairs
+from xl_ttt.hosts.bridge.wire import as_board, with_note_on_rule
 from xl_ttt.hosts.open_book import CHANGED, next_step
 from xl_ttt.hosts.xlwings_book import ExcelHost, as_value
 from xl_ttt.rules import Refusal
 from xl_ttt.sheet import functions
-from xl_ttt.sheet.actions import perform, refuse
-from xl_ttt.sheet.outcome import Outcome, Press
-from xl_ttt.sheet.reach import areas_for, board_for
+from xl_ttt.sheet.actions import areas_for, board_for, perform, refuse
+from xl_ttt.sheet.cells import Area
+from xl_ttt.sheet.outcome import Outcome, Press, sentence_for
 from xl_ttt.sheet.scope import require_game
-from xl_ttt.vba.escapes import joined_pairs
-from xl_ttt.vba.lines import as_board
-from xl_ttt.vba.revisions import with_note_on_rule
 
 if sys.platform == "win32":
     # As Python exits, and in App.quit, xlwings kills each Excel in which it finds no workbook window.

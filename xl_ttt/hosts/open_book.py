@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from xl_ttt.cells.areas import Area, Plain, around
-from xl_ttt.cells.host import DefinedName
-from xl_ttt.cells.references import format_reference
+from xl_ttt.sheet.cells import Area, Plain, around, format_reference
+from xl_ttt.sheet.host import DefinedName
 from xl_ttt.sheet.outcome import Press
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ from openpyxl.styles.protection import Protection
 from openpyxl.workbook.defined_name import DefinedName as OpenpyxlName
 from openpyxl.worksheet.cell_range import CellRange
 
-from xl_ttt.cells.areas import DATE, UNCALCULATED, Area, Cell, error_value
-from xl_ttt.cells.host import DefinedName
-from xl_ttt.cells.references import format_reference
+from xl_ttt.game.values import DATE, UNCALCULATED, error_value
 from xl_ttt.rules import Refusal, quoted
+from xl_ttt.sheet.cells import Area, Cell, format_reference
+from xl_ttt.sheet.host import DefinedName
 from xl_ttt.sheet.outcome import Outcome
 
 

@@ -7,14 +7,13 @@ from typing import Any
 
 import xlwings as xw
 
-from xl_ttt.cells.areas import DATE, Area, Cell, Unreadable, Value, error_value
-from xl_ttt.cells.host import DefinedName
+from xl_ttt.game.values import DATE, Unreadable, Value, error_value
+from xl_ttt.hosts.bridge.wire import FOOTER, REVISION, excel_error, snapshot_of
 from xl_ttt.hosts.open_book import blocks_for, define, entries, is_formula, names_in
 from xl_ttt.rules import Refusal
+from xl_ttt.sheet.cells import Area, Cell
+from xl_ttt.sheet.host import DefinedName
 from xl_ttt.sheet.outcome import Outcome
-from xl_ttt.vba.fields import FOOTER, excel_error
-from xl_ttt.vba.lines import snapshot_of
-from xl_ttt.vba.revisions import REVISION
 
 _FIRST_COM_ERROR = -0x7FF60000  # COM adds this to the number in VBA's CVErr
 _MISSING_ARGUMENT = -0x7FFDFFFC

@@ -1,18 +1,21 @@
 """The table of buttons, and the door through which every host presses one."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
-from xl_ttt.cells.host import Host
 from xl_ttt.game.wording import sentence
 from xl_ttt.rules import Refusal, quoted
-from xl_ttt.sheet import buttons, lab_names, names, ownership, stepping
+from xl_ttt.sheet import buttons, names, ownership, stepping
 from xl_ttt.sheet.batch import Batch
+from xl_ttt.sheet.cells import Area
+from xl_ttt.sheet.host import MOST_COLUMNS, MOST_ROWS, Host
 from xl_ttt.sheet.outcome import Outcome, Press
+from xl_ttt.sheet.ownership import original_cells
 from xl_ttt.sheet.scope import Scope
 
 
-class Panel(NamedTuple):
+class ButtonGroup(NamedTuple):
     """The defined names that a group of buttons works on."""
 
     board: str
@@ -21,8 +24,8 @@ class Panel(NamedTuple):
     names: tuple[str, ...]
 
 
-GAME = Panel(names.GRID, names.STATUS, names.GAME_INPUTS, names.GAME)
-LAB = Panel(lab_names.LAB_GRID, lab_names.LAB_STATUS, lab_names.LAB_INPUTS, lab_names.LAB)
+GAME = ButtonGroup(names.GRID, names.STATUS, names.GAME_INPUTS, names.GAME)
+LAB = ButtonGroup(names.LAB_GRID, names.LAB_STATUS, names.LAB_INPUTS, names.LAB)
 
 
 class Action(NamedTuple):
@@ -31,7 +34,7 @@ class Action(NamedTuple):
     run: Callable[[Batch, Press], Outcome]
     number: int
     """Its place among its panel's buttons. Saved Lite workbooks know a button by it, so it never changes."""
-    panel: Panel = GAME
+    panel: ButtonGroup = GAME
     repeats: bool = False
     """Whether a quick second click counts. Otherwise it is taken for half of a double click."""
 
@@ -105,3 +108,22 @@ def _finished(outcome: Outcome, batch: Batch, press: Press) -> Outcome:
     return outcome._replace(
         status=status, writes=batch.writes, status_is_on_sheet=is_shown, record=record, notes=notes
     )
+
+
+def areas_for(press: Press, host: Host) -> list[Area]:
+    """A forecast only: a host must still answer for any other area."""
+    try:
+        scope = scope_for(press, host)
+    except Refusal:
+        return []
+    areas = {name: area for name in action_for(press).panel.names if (area := scope.usable_area(name))}
+    found = [area.clipped(MOST_ROWS, MOST_COLUMNS) for area in areas.values()]
+    if board := areas.get(names.GRID):
+        found += original_cells(scope, board).values()
+    return found
+
+
+def board_for(press: Press, host: Host) -> Area | None:
+    with suppress(Refusal):
+        return scope_for(press, host).usable_area(action_for(press).panel.board)
+    return None

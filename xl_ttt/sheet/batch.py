@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from xl_ttt.cells.areas import Area, Plain, Write
 from xl_ttt.rules import Refusal, quoted
 from xl_ttt.sheet import names
+from xl_ttt.sheet.cells import Area, Plain, Write
 from xl_ttt.sheet.scope import Scope
 
 Rows = Sequence[Sequence[Plain]]

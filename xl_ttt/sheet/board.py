@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from xl_ttt.cells.areas import Area, Plain
 from xl_ttt.game.log import Game
 from xl_ttt.rules import EMPTY, Position, Refusal
 from xl_ttt.sheet import figures, memory, names
 from xl_ttt.sheet.batch import Batch, Rows
-from xl_ttt.sheet.marks import as_mark, is_numbered
+from xl_ttt.sheet.cells import Area, Plain
+from xl_ttt.sheet.inputs import as_mark, is_numbered
 
 
 def place_marks(batch: Batch, board: Area, before: Game, after: Game) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from xl_ttt.cells.areas import Area
 from xl_ttt.game.log import Game, LoggedMove
 from xl_ttt.game.settings import RULE
 from xl_ttt.game.turn import Turn
@@ -12,6 +11,7 @@ from xl_ttt.rules import EMPTY, Position, Refusal, opponent, read_rule
 from xl_ttt.sheet import figures, inputs, memory, names, reviewing, stepping
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.board import draw, place_marks, write_squares
+from xl_ttt.sheet.cells import Area
 from xl_ttt.sheet.make_move import make_move
 from xl_ttt.sheet.outcome import Outcome, Press
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from xl_ttt.cells.areas import Plain, Value
-from xl_ttt.cells.host import Host
-from xl_ttt.cells.snapshot import Snapshot
 from xl_ttt.game.computer import SIDES
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH
+from xl_ttt.game.values import Value
 from xl_ttt.rules import Shape
 from xl_ttt.sheet import inputs, memory, names
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.board import board_rows, draw
+from xl_ttt.sheet.cells import Plain
+from xl_ttt.sheet.host import Host, Snapshot
 from xl_ttt.sheet.scope import Scope, require_game
 from xl_ttt.sheet.stepping import whole_game
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from xl_ttt.cells.areas import Area, Plain
 from xl_ttt.game.log import Game
 from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import count_of, line_of_play, work_done
@@ -11,6 +10,7 @@ from xl_ttt.rules import EMPTY, MAX_SIDE, Position
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
 from xl_ttt.sheet import names, ownership
 from xl_ttt.sheet.batch import Batch, Rows
+from xl_ttt.sheet.cells import Area, Plain
 
 DETAILS_SIZE = (MAX_SIDE**2, 5)  # verdict, simulations, and the shares of wins, draws and losses
 BEST_MOVES_SIZE = (20, 9)  # square, row, column, win rate, and the same details

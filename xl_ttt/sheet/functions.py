@@ -8,16 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from xl_ttt.cells.areas import Value
-from xl_ttt.cells.values import Between, OneOf, describe, is_blank
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, SideName
+from xl_ttt.game.values import Between, OneOf, Value, describe, is_blank
 from xl_ttt.rules import MAX_SIDE, PLAYERS, Position, Refusal, Shape, quoted
 from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS, ENGINES, MAX_EXPLORATION, search
 from xl_ttt.search.analysis import Analysis
 from xl_ttt.sheet import names
-from xl_ttt.sheet.inputs import find_board, read_setting, read_turn
-from xl_ttt.sheet.marks import as_mark
+from xl_ttt.sheet.inputs import as_mark, find_board, read_setting, read_turn
 from xl_ttt.sheet.scope import Scope
 
 Argument = Value | list[list[Value]]

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import Any
 
-from xl_ttt.cells.areas import Area
-from xl_ttt.cells.values import is_blank
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game, LoggedMove
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting, computer_from
 from xl_ttt.game.turn import X_OPENS, Turn
+from xl_ttt.game.values import Value, is_blank, refusal_of
 from xl_ttt.rules import (
     EMPTY,
     MAX_SIDE,
@@ -19,9 +18,10 @@ from xl_ttt.rules import (
     Shape,
     read_rule,
 )
+from xl_ttt.rules.marks import read_mark, visible
 from xl_ttt.rules.notation import read_move
 from xl_ttt.sheet import names
-from xl_ttt.sheet.marks import as_mark
+from xl_ttt.sheet.cells import Area
 from xl_ttt.sheet.memory import read_log
 from xl_ttt.sheet.outcome import Press
 from xl_ttt.sheet.scope import Scope
@@ -191,3 +191,27 @@ def _position(shape: Shape, marks: str, board: Area, name: str) -> Position:
             word if word.isdecimal() else cells.get(word, word) for word in fault.reason.split()
         )
         raise Refusal(f"{name} ({board.address}) is an impossible board: {reason}.") from None
+
+
+# A workbook that an earlier release saved while stepping has marks such as X₁₃ and ◉₁₄.
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+
+
+def as_mark(value: Value, where: str) -> str:
+    """`where` names the value in a refusal, as in "Cell B3"."""
+    if value is None:
+        return EMPTY
+    if isinstance(value, str):
+        text = value.rstrip(_SUBSCRIPTS) or value
+        if mark := "O" if text == "◉" else read_mark(text):
+            return mark
+    if value is not False and (visible(value) == "0" if isinstance(value, str) else value == 0):
+        raise Refusal(
+            f"{where} holds the digit 0: type the letter O if you meant that, "
+            'or link a board with =Grid&"" to keep its blanks.'
+        )
+    raise refusal_of(value, where, "a square must be X, O or empty")
+
+
+def is_numbered(value: Value) -> bool:
+    return isinstance(value, str) and value.endswith(tuple(_SUBSCRIPTS))

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
-from xl_ttt.cells.areas import Value
-from xl_ttt.cells.values import Between, OneOf, describe, is_blank
 from xl_ttt.game import lab
 from xl_ttt.game.entrants import Searcher, read_searcher
 from xl_ttt.game.settings import SEEDS, SETTINGS, Setting, SideName
+from xl_ttt.game.values import Between, OneOf, Value, describe, is_blank
 from xl_ttt.game.wording import count_of, sentence
 from xl_ttt.rules import PLAYERS, TIC_TAC_TOE, Position, Refusal, shape_of
 from xl_ttt.search import DEFAULT_EXPLORATION, DEFAULT_SIMULATIONS, uct
-from xl_ttt.sheet import inputs, lab_figures, lab_names
+from xl_ttt.sheet import inputs, lab_figures, names
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.outcome import Outcome
 from xl_ttt.sheet.scope import Scope
@@ -23,16 +22,16 @@ BOARDS = {
     "Five in a row": shape_of(15),
 }
 
-RULE = Setting(lab_names.LAB_RULE, OneOf(("freestyle", "gravity")), "Rule")
-PLAYER = Setting(lab_names.LAB_PLAYER, SideName(PLAYERS), "Side to move\n(may be blank)")
-SIMULATIONS = Setting(lab_names.LAB_NUM_SIM, Between(1, 100_000), "Simulations\nfor each engine")
-SEED = Setting(lab_names.LAB_SEED, SEEDS, "Seed\n(blank: varies)")
-EXPLORATION = Setting(lab_names.LAB_EXPLORATION, Between(0, 100, whole=False), "Exploration, C")
-SECONDS = Setting(lab_names.LAB_MAX_SECONDS, SETTINGS["seconds"].kind, "Seconds at most")
-REPEATS = Setting(lab_names.LAB_REPEATS, Between(0, 10_000), "Repeats")
-SIMULATIONS_FOR_C = Setting(lab_names.LAB_SIMS_FOR_C, SIMULATIONS.kind, "Simulations for each C")
-GAMES = Setting(lab_names.LAB_MATCH_GAMES, Between(0, 10_000), "Games")
-MATCH_GAME = Setting(lab_names.LAB_MATCH_GAME, OneOf(tuple(BOARDS)), "Play a match of")
+RULE = Setting(names.LAB_RULE, OneOf(("freestyle", "gravity")), "Rule")
+PLAYER = Setting(names.LAB_PLAYER, SideName(PLAYERS), "Side to move\n(may be blank)")
+SIMULATIONS = Setting(names.LAB_NUM_SIM, Between(1, 100_000), "Simulations\nfor each engine")
+SEED = Setting(names.LAB_SEED, SEEDS, "Seed\n(blank: varies)")
+EXPLORATION = Setting(names.LAB_EXPLORATION, Between(0, 100, whole=False), "Exploration, C")
+SECONDS = Setting(names.LAB_MAX_SECONDS, SETTINGS["seconds"].kind, "Seconds at most")
+REPEATS = Setting(names.LAB_REPEATS, Between(0, 10_000), "Repeats")
+SIMULATIONS_FOR_C = Setting(names.LAB_SIMS_FOR_C, SIMULATIONS.kind, "Simulations for each C")
+GAMES = Setting(names.LAB_MATCH_GAMES, Between(0, 10_000), "Games")
+MATCH_GAME = Setting(names.LAB_MATCH_GAME, OneOf(tuple(BOARDS)), "Play a match of")
 
 DEFAULTS: dict[Setting, str | float] = {
     RULE: "freestyle",
@@ -57,8 +56,8 @@ def run_lab(batch: Batch, most_seconds: float | None = None) -> Outcome:
         _read(scope, setting) for setting in (SIMULATIONS, SEED, EXPLORATION, REPEATS, GAMES)
     )
     tables = _read_tables(scope, exploration)
-    player = _read_searcher(scope, lab_names.LAB_MATCH_PLAYER)
-    opponent = _read_searcher(scope, lab_names.LAB_MATCH_OPPONENT)
+    player = _read_searcher(scope, names.LAB_MATCH_PLAYER)
+    opponent = _read_searcher(scope, names.LAB_MATCH_OPPONENT)
     shape = BOARDS[_read(scope, MATCH_GAME)]
     limit = lab.TimeLimit(min(_read(scope, SECONDS), most_seconds or inf))
 
@@ -110,7 +109,7 @@ def _read(scope: Scope, setting: Setting) -> Any:
 
 
 def _read_position(scope: Scope) -> Position:
-    name = lab_names.LAB_GRID
+    name = names.LAB_GRID
     board = inputs.find_board(scope, name)
     if (board.rows, board.columns) != (3, 3):
         raise Refusal(f"{name} ({board.address}) must be 3x3, so that every answer can be checked.")
@@ -120,13 +119,13 @@ def _read_position(scope: Scope) -> Position:
 
 def _read_tables(scope: Scope, exploration: float) -> dict[str, Table]:
     """The tallies that this workbook has, by name."""
-    engines = _read_headings(scope, lab_names.LAB_TALLY_ENGINES, SETTINGS["engine"])
-    counts = _read_headings(scope, lab_names.LAB_TALLY_SIMS, SIMULATIONS)
-    constants = _read_headings(scope, lab_names.LAB_TALLY_CS, EXPLORATION)
+    engines = _read_headings(scope, names.LAB_TALLY_ENGINES, SETTINGS["engine"])
+    counts = _read_headings(scope, names.LAB_TALLY_SIMS, SIMULATIONS)
+    constants = _read_headings(scope, names.LAB_TALLY_CS, EXPLORATION)
     fixed = _read(scope, SIMULATIONS_FOR_C)
     columns = {
-        lab_names.LAB_RIGHT_BY_SIMS: [(count, exploration) for count in counts],
-        lab_names.LAB_RIGHT_BY_C: [(fixed, constant) for constant in constants],
+        names.LAB_RIGHT_BY_SIMS: [(count, exploration) for count in counts],
+        names.LAB_RIGHT_BY_C: [(fixed, constant) for constant in constants],
     }
     return {
         name: [

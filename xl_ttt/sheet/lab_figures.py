@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from math import fsum
 
-from xl_ttt.cells.areas import Plain
 from xl_ttt.game import lab
 from xl_ttt.game.entrants import Searcher
 from xl_ttt.game.match import Match
@@ -12,8 +11,9 @@ from xl_ttt.pictures.labels import label
 from xl_ttt.rules import EMPTY, TIC_TAC_TOE, Player, Position, opponent
 from xl_ttt.search import uct
 from xl_ttt.search.analysis import Analysis
-from xl_ttt.sheet import lab_names
+from xl_ttt.sheet import names
 from xl_ttt.sheet.batch import Batch, Rows
+from xl_ttt.sheet.cells import Plain
 
 ITERATIONS_SHOWN = 20
 CLOSE_UP_COUNTS = lab.PLAYOUT_COUNTS[-4:]
@@ -31,22 +31,22 @@ MATCH_SIZE = (1, 5)  # wins, draws, losses, score, interval
 
 def write_answers(batch: Batch, position: Position, answers: Sequence[lab.Answer]) -> None:
     for answer in answers:
-        batch.put(lab_names.LAB_ENGINES[answer.engine], _engine_rows(position, answer), ENGINE_SIZE)
+        batch.put(names.LAB_ENGINES[answer.engine], _engine_rows(position, answer), ENGINE_SIZE)
 
 
 def write_curves(batch: Batch, curves: list[lab.Convergence]) -> None:
-    batch.put(lab_names.LAB_CONVERGENCE, _convergence_rows(curves), CONVERGENCE_SIZE)
+    batch.put(names.LAB_CONVERGENCE, _convergence_rows(curves), CONVERGENCE_SIZE)
     ranked = sorted(curves, key=lambda curve: -(curve.exact or 0))
     two = [row for curve in (ranked[0], ranked[-1]) for row in _curve_rows(f"Square {curve.square}", curve)]
-    batch.put(lab_names.LAB_TWO_MOVES, two, TWO_MOVES_SIZE)
-    batch.put(lab_names.LAB_CLOSE_UP, _close_up_rows(curves), CLOSE_UP_SIZE)
+    batch.put(names.LAB_TWO_MOVES, two, TWO_MOVES_SIZE)
+    batch.put(names.LAB_CLOSE_UP, _close_up_rows(curves), CLOSE_UP_SIZE)
 
 
 def write_iterations(batch: Batch, iterations: Sequence[uct.Iteration], root: Analysis) -> None:
     steps = [[number, *_iteration_row(root.player, step)] for number, step in enumerate(iterations, 1)]
-    batch.put(lab_names.LAB_ITERATIONS, steps, ITERATIONS_SIZE)
+    batch.put(names.LAB_ITERATIONS, steps, ITERATIONS_SIZE)
     moves: Rows = [[move.square, move.simulations, move.win_rate] for move in root.moves]
-    batch.put(lab_names.LAB_ROOT, moves, ROOT_SIZE)
+    batch.put(names.LAB_ROOT, moves, ROOT_SIZE)
 
 
 def write_tally(
@@ -65,7 +65,7 @@ def write_match(batch: Batch, match: Match | None) -> None:
         rows = [
             [match.wins, match.draws, match.losses, match.score, "{:.0%} to {:.0%}".format(*match.interval)]
         ]
-    batch.put(lab_names.LAB_MATCH_RESULT, rows, MATCH_SIZE)
+    batch.put(names.LAB_MATCH_RESULT, rows, MATCH_SIZE)
 
 
 def _engine_rows(position: Position, answer: lab.Answer) -> Rows:

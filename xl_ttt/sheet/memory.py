@@ -6,11 +6,10 @@ People can type over these cells, so whatever they hold is read without a refusa
 from collections.abc import Sequence
 from itertools import takewhile
 
-from xl_ttt.cells.areas import Value
-from xl_ttt.cells.values import as_choice, as_whole_number
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import AUTHORS, Author, Game, LoggedMove
 from xl_ttt.game.settings import SETTINGS
+from xl_ttt.game.values import Value, as_choice, as_whole_number
 from xl_ttt.game.wording import count_of
 from xl_ttt.rules import MAX_SIDE, PLAYERS, Refusal
 from xl_ttt.sheet import names

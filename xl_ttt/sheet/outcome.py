@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from xl_ttt.cells.areas import Area, Write
-from xl_ttt.cells.host import DefinedName
-from xl_ttt.rules import Position
+from xl_ttt.rules import Position, Refusal
 from xl_ttt.search import Progress
 from xl_ttt.search.analysis import Analysis
+from xl_ttt.sheet.cells import Area, Write
+from xl_ttt.sheet.host import DefinedName
 
 
 class Press(NamedTuple):
@@ -56,3 +56,10 @@ class Outcome(NamedTuple):
     """A name of one sheet, for the host to define after the writes. See `ownership`."""
     notes: Sequence[str] = ()
     """The clauses of the status that say what was left undone."""
+
+
+def sentence_for(fault: Exception) -> str:
+    if isinstance(fault, Refusal):
+        return str(fault)
+    detail = " ".join(str(fault).split())[:120]
+    return f'xl_ttt failed ({type(fault).__name__}: {detail}): run "xl-ttt doctor" in a terminal.'

@@ -7,11 +7,11 @@ if they hold what a Make Move put there. To know that, each action leaves their 
 from collections.abc import Iterable, Sequence
 from zlib import crc32
 
-from xl_ttt.cells.areas import Area, Value, Write
-from xl_ttt.cells.host import MOST_COLUMNS, MOST_ROWS, DefinedName
-from xl_ttt.cells.values import is_blank
+from xl_ttt.game.values import Value, is_blank
 from xl_ttt.rules import quoted
-from xl_ttt.sheet import lab_names, names
+from xl_ttt.sheet import names
+from xl_ttt.sheet.cells import Area, Write
+from xl_ttt.sheet.host import MOST_COLUMNS, MOST_ROWS, DefinedName
 from xl_ttt.sheet.names import CHOSEN_MOVE, STATUS, WIN_RATES
 from xl_ttt.sheet.scope import Scope
 
@@ -44,8 +44,8 @@ def result_areas(scope: Scope) -> dict[str, Area]:
 
 def left_alone(scope: Scope, name: str) -> str | None:
     """What the player is told if the cells of this result are not the game's."""
-    if name == lab_names.LAB_STATUS:
-        return None if scope.defines(lab_names.LAB_GRID) else f"{name} was left alone"
+    if name == names.LAB_STATUS:
+        return None if scope.defines(names.LAB_GRID) else f"{name} was left alone"
     areas = result_areas(scope)
     if name not in areas:
         return None

@@ -16,7 +16,7 @@ _TO_COME = "A review appears here when the game ends"
 UNDER_WAY = "Reviewing the game, which takes a few seconds."
 
 
-class Mistake(NamedTuple):
+class MistakeRow(NamedTuple):
     """A row of ttt_Mistakes."""
 
     number: int
@@ -52,23 +52,23 @@ def clear(batch: Batch, *, under_way: bool = False) -> None:
     batch.put(names.MISTAKES, [], MISTAKES_SIZE)
 
 
-def write(batch: Batch, game: Game, press: Press) -> list[Mistake]:
+def write(batch: Batch, game: Game, press: Press) -> list[MistakeRow]:
     from xl_ttt.game.review_text import review  # most clicks never need it
 
     found = review(game, press.reviewing, press.most_seconds)
     rates = [[number, rate] for number, rate in enumerate(found.win_rates, 1) if rate is not None]
-    mistakes = [Mistake(each.number, each.played, each.better) for each in found.mistakes]
+    mistakes = [MistakeRow(each.number, each.played, each.better) for each in found.mistakes]
     batch.put_words(names.REVIEW, found.text)
     batch.put(names.RATES_BY_MOVE, rates, _RATES_SIZE)
     batch.put(names.MISTAKES, mistakes, MISTAKES_SIZE)
     return mistakes
 
 
-def read_mistakes(scope: Scope, game: Game) -> list[Mistake]:
+def read_mistakes(scope: Scope, game: Game) -> list[MistakeRow]:
     """Those rows that fit the game, since people can type over these cells."""
     rows = memory.values_of(scope, names.MISTAKES, MISTAKES_SIZE)
     return [
-        Mistake(number, move.square, better)
+        MistakeRow(number, move.square, better)
         for number, move in enumerate(game.log, 1)
         for better in game.position.shape.squares
         if [number, move.square, better] in rows

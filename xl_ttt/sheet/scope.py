@@ -1,12 +1,12 @@
 """One game's names within a workbook that may hold several games."""
 
-from xl_ttt.cells.areas import Area, Cell, Value
-from xl_ttt.cells.host import DefinedName, Host
-from xl_ttt.cells.references import area_of, constant_of, parse_reference
+from xl_ttt.game.values import Value
 from xl_ttt.rules import Refusal, listed, quoted
-from xl_ttt.sheet import lab_names, names
+from xl_ttt.sheet import names
+from xl_ttt.sheet.cells import Area, Cell, area_of, constant_of, parse_reference
+from xl_ttt.sheet.host import DefinedName, Host
 
-_INPUTS = {name.casefold() for name in (*names.GAME_INPUTS, *lab_names.LAB_INPUTS)}
+_INPUTS = {name.casefold() for name in (*names.GAME_INPUTS, *names.LAB_INPUTS)}
 
 
 class Scope:

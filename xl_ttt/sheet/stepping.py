@@ -6,7 +6,6 @@ keeps the whole game, and ttt_Shown says that this is on purpose. Only a new mov
 
 from math import inf
 
-from xl_ttt.cells.areas import Area
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game
 from xl_ttt.game.turn import Turn
@@ -15,8 +14,9 @@ from xl_ttt.rules import Position, Refusal
 from xl_ttt.sheet import figures, inputs, memory, names, reviewing
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.board import draw
+from xl_ttt.sheet.cells import Area
 from xl_ttt.sheet.outcome import Outcome, Press
-from xl_ttt.sheet.reviewing import Mistake
+from xl_ttt.sheet.reviewing import MistakeRow
 from xl_ttt.sheet.scope import Scope
 
 
@@ -115,7 +115,7 @@ def _show(
     turn: Turn,
     whole: Game,
     number: int,
-    mistakes: list[Mistake],
+    mistakes: list[MistakeRow],
     hint: Turn | None = None,
 ) -> Outcome:
     turn = turn._replace(game=whole.at(max(0, number)))

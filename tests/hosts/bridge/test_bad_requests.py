@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from tests.hosts.bridge.test_protocol import GAME, MAKE_MOVE, ask, game_field, request
 from xl_ttt.hosts.bridge import reply
 from xl_ttt.hosts.bridge.request import MOST_BYTES
-from xl_ttt.vba.escapes import escaped, unescaped
-from xl_ttt.vba.fields import field_of, value_of
+from xl_ttt.hosts.bridge.wire import escaped, field_of, unescaped, value_of
 
 FIELDS = [
     "", "0", "1", "3", "-1", "99999999", "9" * 5000, "sX", "n1", "nnan", "ninf", "n1e999",

@@ -13,7 +13,7 @@ import pytest
 import xlwings
 
 from tests.programs import need
-from xl_ttt.builder.project import mac_script
+from xl_ttt.builder.vba.project import mac_script
 from xl_ttt.hosts.bridge import check as module
 from xl_ttt.hosts.bridge.check import check
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from xl_ttt.hosts.bridge.reply import reply_to
-from xl_ttt.vba.escapes import escaped
+from xl_ttt.hosts.bridge.wire import escaped
 
 COMMAND = [sys.executable, "-E", "-P", "-m", "xl_ttt.hosts.bridge"]
 

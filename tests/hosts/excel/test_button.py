@@ -13,9 +13,9 @@ from tests.hosts.books import (
     write_our_book,
 )
 from tests.hosts.headless import HeadlessExcel
-from xl_ttt.cells.areas import Area, Write
 from xl_ttt.hosts import excel
 from xl_ttt.hosts.xlwings_book import ExcelHost
+from xl_ttt.sheet.cells import Area, Write
 from xl_ttt.sheet.outcome import Outcome
 from xl_ttt.sheet.scope import Scope
 

@@ -7,10 +7,10 @@ from xml.sax.saxutils import escape, quoteattr
 import openpyxl
 import pytest
 
-from xl_ttt.cells.references import parse_reference
 from xl_ttt.hosts.file import open_workbook, play_in_file
 from xl_ttt.hosts.file.disk import replacing
 from xl_ttt.rules import Refusal
+from xl_ttt.sheet.cells import parse_reference
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

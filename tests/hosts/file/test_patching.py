@@ -27,9 +27,9 @@ from tests.hosts.file.books import (
     unpack,
     write_cells,
 )
-from xl_ttt.cells.areas import Area, Write
 from xl_ttt.hosts.file import open_workbook, play_in_file
 from xl_ttt.rules import Refusal
+from xl_ttt.sheet.cells import Area, Write
 
 # openpyxl is only a second reader here, and it warns of all that it would drop in a save.
 pytestmark = pytest.mark.filterwarnings("ignore:.*extension is not supported")

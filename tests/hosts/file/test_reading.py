@@ -23,8 +23,9 @@ from tests.hosts.file.books import (
     text,
     unpack,
 )
-from xl_ttt.cells.areas import DATE, UNCALCULATED, Cell, error_value
+from xl_ttt.game.values import DATE, UNCALCULATED, error_value
 from xl_ttt.hosts.file import markup, open_workbook, play_in_file
+from xl_ttt.sheet.cells import Cell
 
 WON = "XXX/OO./..."
 SHARED = (

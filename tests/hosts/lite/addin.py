@@ -20,8 +20,8 @@ from tests.hosts.books import quoted
 from tests.hosts.file.books import write_cells
 from tests.programs import missing, need
 from xl_ttt.builder.lite import lite_code
-from xl_ttt.cells.areas import Area, Write
 from xl_ttt.hosts.file import open_workbook
+from xl_ttt.sheet.cells import Area, Write
 
 HERE = Path(__file__).parent
 NEWEST_PYODIDE = "314.0.8"

@@ -6,11 +6,10 @@ from xlsxwriter.chart import Chart
 
 from xl_ttt.builder import styles
 from xl_ttt.builder.page import Page
-from xl_ttt.cells.areas import Area
-from xl_ttt.cells.references import format_reference
 from xl_ttt.game.lab import PLAYOUT_COUNTS
 from xl_ttt.rules import TIC_TAC_TOE
-from xl_ttt.sheet import lab_names
+from xl_ttt.sheet import names
+from xl_ttt.sheet.cells import Area, format_reference
 from xl_ttt.sheet.lab_figures import (
     CLOSE_UP_COUNTS,
     CLOSE_UP_SIZE,
@@ -39,12 +38,10 @@ def add_charts(page: Page, data: Page, whole_at: str, close_up_at: str) -> None:
     data.worksheet.hide()
     data.put("B1", "Lab data", styles.TITLE)
     data.put("B2", "The numbers behind the charts on the Lab sheet. Run Lab rewrites them.", styles.NOTE)
-    table = _add_curves(data, lab_names.LAB_CONVERGENCE, Area(data.title, 3, 2, *CONVERGENCE_SIZE))
+    table = _add_curves(data, names.LAB_CONVERGENCE, Area(data.title, 3, 2, *CONVERGENCE_SIZE))
     data.style(table._replace(rows=1), _HEAD)
     close_up = _add_close_up(data, table.cell(table.rows + 1, 0))
-    two = _add_curves(
-        data, lab_names.LAB_TWO_MOVES, Area(data.title, close_up.last_row + 3, 2, *TWO_MOVES_SIZE)
-    )
+    two = _add_curves(data, names.LAB_TWO_MOVES, Area(data.title, close_up.last_row + 3, 2, *TWO_MOVES_SIZE))
     nudged = two.cell(two.rows, 0)
     across = [round(count * _NUDGE, 1) for count in PLAYOUT_COUNTS]
     data.put_across(nudged, [None, "Its places on the chart", *across], styles.NOTE)
@@ -75,7 +72,7 @@ def _add_close_up(data: Page, corner: Area) -> Area:
         places = [12 * group + 6 + offset for group in range(len(CLOSE_UP_COUNTS))]
         data.put_across(corner.cell(down, 2 + len(places)), places, styles.NOTE | styles.CENTRED)
     close_up = Area(data.title, corner.row + 1, corner.column + 2, *CLOSE_UP_SIZE)
-    return data.name(lab_names.LAB_CLOSE_UP, close_up, _FIGURE)
+    return data.name(names.LAB_CLOSE_UP, close_up, _FIGURE)
 
 
 def _draw_two(page: Page, two: Area, places: Sequence[Area]) -> Chart:

@@ -9,12 +9,12 @@ from xl_ttt.builder.lab import formulas as lab_formulas
 from xl_ttt.builder.lab.chart import LINE
 from xl_ttt.builder.page import Box, Page
 from xl_ttt.builder.styles import COLUMN_HEAD, HEADING, INPUT, LEFT, NOTE, RIGHT, ROW, WRAPPED
-from xl_ttt.cells.areas import Plain
 from xl_ttt.game.lab import TimeLimit
 from xl_ttt.game.settings import Setting
 from xl_ttt.rules import EMPTY, Position
-from xl_ttt.sheet import lab, lab_names
+from xl_ttt.sheet import lab, names
 from xl_ttt.sheet.batch import Batch
+from xl_ttt.sheet.cells import Plain
 from xl_ttt.sheet.lab_figures import ENGINE_SIZE, ITERATIONS_SHOWN, ROOT_SIZE
 from xl_ttt.sheet.scope import Scope
 
@@ -24,7 +24,7 @@ QUESTION = "It is X's move. Corner or edge? Decide, then press Run Lab to ask th
 _SEED = 1
 _EXPLORATION = 1.414
 _UNKNOWN = "?"
-_TRIAL_C = Setting(lab_names.LAB_TRIAL_C, lab.EXPLORATION.kind, "Try a C")
+_TRIAL_C = Setting(names.LAB_TRIAL_C, lab.EXPLORATION.kind, "Try a C")
 
 _SQUARE = 50
 _WIDTHS = [12, *[_SQUARE] * 3, 20, 60, 60, 60, 16, 60, 60, 60, 16, 76, *[118] * 4]
@@ -43,7 +43,7 @@ def lay_out(page: Page, data: Page) -> None:
     """`data` is the sheet for the charts' numbers."""
     page.size(_WIDTHS, [*_HEIGHTS, *[LINE] * ITERATIONS_SHOWN])
     page.put("B1", "Lab", styles.TITLE)
-    page.name_cell(lab_names.LAB_STATUS, "F1:R1", styles.STATUS, QUESTION)
+    page.name_cell(names.LAB_STATUS, "F1:R1", styles.STATUS, QUESTION)
     page.notice("B2:L2", "Type any position on the board. Blue figures are yours to change.")
     _inputs(page)
     _engines(page)
@@ -60,7 +60,7 @@ def lay_out(page: Page, data: Page) -> None:
     lab_formulas.add_sweeps(page, _TABLES_TOP + ITERATIONS_SHOWN + 1)
 
     # With no time limit, so that every machine builds the same workbook.
-    batch = Batch(Scope(page.host, page.title, lab_names.LAB_GRID), lab_names.LAB_INPUTS)
+    batch = Batch(Scope(page.host, page.title, names.LAB_GRID), names.LAB_INPUTS)
     lab.show_workings(batch, OPENING, _SEED, _EXPLORATION, TimeLimit())
     page.host.apply(batch.writes)
 
@@ -76,7 +76,7 @@ def _add_setting(page: Page, cell: str, setting: Setting) -> None:
 
 def _inputs(page: Page) -> None:
     page.put("B3", "The position", HEADING)
-    parts.add_board(page, lab_names.LAB_GRID, "B4:D6", _SQUARE)
+    parts.add_board(page, names.LAB_GRID, "B4:D6", _SQUARE)
     page.host.fill(page.area("B4:D6"), _marks(None))
     page.button("B7", "run_lab", Box(0, 4, 3 * _SQUARE, 34), is_main=True)
     page.put("B9", lab.RULE.meaning, NOTE)
@@ -89,7 +89,7 @@ def _inputs(page: Page) -> None:
 def _engines(page: Page) -> None:
     for engine, (heading, meaning) in _ENGINES.items():
         corner = page.put(heading, f"{engine}: {meaning}", HEADING).cell(1, 0)
-        page.name(lab_names.LAB_ENGINES[engine], corner._replace(rows=ENGINE_SIZE[0], columns=ENGINE_SIZE[1]))
+        page.name(names.LAB_ENGINES[engine], corner._replace(rows=ENGINE_SIZE[0], columns=ENGINE_SIZE[1]))
         heat_map, mark = corner._replace(rows=3, columns=3), corner.cell(3, 0)
         page.style(heat_map, styles.HEAT)
         page.host.fill(heat_map, _marks(_UNKNOWN))
@@ -102,14 +102,14 @@ def _engines(page: Page) -> None:
 def _tallies(page: Page) -> None:
     page.put("N2", "How often is each engine right on this position?", HEADING)
     page.put_down("N4", ["flat", "uct", "mcts"], INPUT)
-    for down, cell in enumerate(page.name(lab_names.LAB_TALLY_ENGINES, "N4:N6").cells()):
+    for down, cell in enumerate(page.name(names.LAB_TALLY_ENGINES, "N4:N6").cells()):
         page.formula(f"N{10 + down}", f'={cell.address}&""', partial(page.value, cell), styles.CENTRED)
     page.put("N3", "Simulations", NOTE | styles.CENTRED)
     page.style("O3:R3", styles.THOUSANDS)
-    _tally(page, 3, lab_names.LAB_TALLY_SIMS, [30, 100, 300, 1_000], lab_names.LAB_RIGHT_BY_SIMS)
+    _tally(page, 3, names.LAB_TALLY_SIMS, [30, 100, 300, 1_000], names.LAB_RIGHT_BY_SIMS)
     page.put("N8", "And as C changes?", HEADING)
     page.put("N9", "C", NOTE | styles.CENTRED)
-    _tally(page, 9, lab_names.LAB_TALLY_CS, [0, 0.5, _EXPLORATION, 10], lab_names.LAB_RIGHT_BY_C)
+    _tally(page, 9, names.LAB_TALLY_CS, [0, 0.5, _EXPLORATION, 10], names.LAB_RIGHT_BY_C)
     for label, place, setting in (("Q2", "R2", lab.REPEATS), ("Q8", "R8", lab.SIMULATIONS_FOR_C)):
         page.put(label, setting.meaning, NOTE | RIGHT | {"indent": 1})
         _add_setting(page, place, setting)
@@ -131,15 +131,15 @@ def _match(page: Page) -> None:
     page.put("B15", lab.MATCH_GAME.meaning, HEADING | bottom)
     _add_setting(page, "B16:D16", lab.MATCH_GAME)
     page.put("F15", "Player, as engine:simulations", NOTE | bottom)
-    page.name_cell(lab_names.LAB_MATCH_PLAYER, "F16:H16", INPUT, "uct:100")
+    page.name_cell(names.LAB_MATCH_PLAYER, "F16:H16", INPUT, "uct:100")
     page.put("J15", "Opponent", NOTE | bottom)
-    page.name_cell(lab_names.LAB_MATCH_OPPONENT, "J16:K16", INPUT, "flat:100")
+    page.name_cell(names.LAB_MATCH_OPPONENT, "J16:K16", INPUT, "flat:100")
     page.put("L15", lab.GAMES.meaning, NOTE | bottom)
     _add_setting(page, "L16", lab.GAMES)
     page.put_across(
         "N15", ["Wins", "Draws", "Losses", "Player's score", "95% interval"], COLUMN_HEAD | bottom
     )
-    result = page.name(lab_names.LAB_MATCH_RESULT, "N16:R16", styles.RESULT)
+    result = page.name(names.LAB_MATCH_RESULT, "N16:R16", styles.RESULT)
     page.host.fill(result, [[_UNKNOWN] * result.columns])
     page.style("Q16", styles.WHOLE_PERCENT)
 
@@ -152,7 +152,7 @@ def _iterations(page: Page) -> None:
     heads = ["Iteration", "1  Select", "2  Expand", "3  Play out at random", "4  Back up"]
     page.put_across(f"N{top - 1}", heads, COLUMN_HEAD | LEFT)
     table = f"N{top}:R{top + ITERATIONS_SHOWN - 1}"
-    page.name(lab_names.LAB_ITERATIONS, table, ROW | LEFT | {"shrink": True})
+    page.name(names.LAB_ITERATIONS, table, ROW | LEFT | {"shrink": True})
 
 
 def _next_selection(page: Page) -> None:
@@ -171,7 +171,7 @@ def _next_selection(page: Page) -> None:
         f"F{first - 1}", ["Square", "Visits, n", "Mean, Q", None, "UCB1", None, None], COLUMN_HEAD
     )
     page.style(f"F{first}:L{last}", ROW)
-    page.name(lab_names.LAB_ROOT, f"F{first}:H{last}")
+    page.name(names.LAB_ROOT, f"F{first}:H{last}")
     page.style(f"H{first}:J{last}", {"num_format": "0.000"})
     constant = _TRIAL_C.name
     for row in range(first, last + 1):

@@ -12,10 +12,10 @@ from xl_ttt.builder.lite.addin import read_settings, with_addin
 from xl_ttt.builder.lite.main import OFFERED, PROBE, engine_checksums, main_py, split
 from xl_ttt.builder.lite.page import FULL_CALL, HOW_TO_START, TURN, LitePage
 from xl_ttt.builder.workbook import Carried, Others, lay_out_games, start_games
-from xl_ttt.cells.snapshot import Snapshot
 from xl_ttt.game.settings import SETTINGS
 from xl_ttt.rules import EMPTY, TIC_TAC_TOE, Shape
 from xl_ttt.sheet import inputs, names
+from xl_ttt.sheet.host import Snapshot
 from xl_ttt.sheet.scope import Scope
 
 __all__ = ["HOW_TO_START", "build_lite", "lite_code", "stored_code"]

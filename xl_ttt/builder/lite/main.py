@@ -18,7 +18,7 @@ OFFERED = {"WINRATEMAP" if key == "WINRATES" else key: key for key in FUNCTIONS}
 PROBE = "LITEISOPEN"
 
 _PACKAGE = Path(__file__).parents[2]
-_PACKED = ("rules", "search", "pictures", "game", "cells", "sheet", "hosts/lite")
+_PACKED = ("rules", "search", "pictures", "game", "sheet", "hosts/lite")
 _LINE_LENGTH = 88  # Lite formats with black
 
 _TOP = '''"""# Tic-tac-toe, four in a row and five in a row

@@ -10,9 +10,10 @@ from xl_ttt.builder.lite.main import OFFERED, PROBE, Button
 from xl_ttt.builder.page import Evaluate, Page, Place
 from xl_ttt.builder.parts import NO_RESULT
 from xl_ttt.builder.styles import Style
-from xl_ttt.cells.areas import Area, Plain, Value
 from xl_ttt.game.settings import RULE
+from xl_ttt.game.values import Value
 from xl_ttt.sheet.actions import ACTIONS
+from xl_ttt.sheet.cells import Area, Plain
 
 HOW_TO_START = (
     "To play:  1. In Home > Add-ins, search for xlwings and add Lite.\n"

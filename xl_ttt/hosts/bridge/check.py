@@ -24,7 +24,7 @@ _UNSAFE = ';%&^"'
 _HOME = re.compile(r"^(?i:%USERPROFILE%)|^\$HOME(?=/)")
 
 
-class Circumstances(NamedTuple):
+class XlwingsSetup(NamedTuple):
     python: str
     """The one to try xlwings in."""
     interpreter: str
@@ -43,7 +43,7 @@ def check(interpreter: str, add_in: str, workbook: str, *sheets: str) -> tuple[l
     """Which of "macros" and "functions" xlwings can serve, and a sentence that says why."""
     if add_in and sys.platform != "win32":
         return [], "Only Windows goes through xlwings: on a Mac, RunPython cannot report a failure."
-    given = Circumstances(sys.executable, interpreter, add_in, workbook, sheets)
+    given = XlwingsSetup(sys.executable, interpreter, add_in, workbook, sheets)
     for need, fault_in in NEEDS.items():
         if fault := fault_in(given):
             return ["macros"] if need == "DLL" else [], fault
@@ -70,13 +70,13 @@ def _vba_of(add_in: Path) -> bytes:
         return package.read("xl/vbaProject.bin")
 
 
-def _sheet_fault(given: Circumstances) -> str | None:
+def _sheet_fault(given: XlwingsSetup) -> str | None:
     if any(sheet.endswith(".py") for sheet in given.sheets):
         return "xlwings asks for a licence key when a sheet's name ends in .py."
     return None
 
 
-def _workbook_fault(given: Circumstances) -> str | None:
+def _workbook_fault(given: XlwingsSetup) -> str | None:
     if "=" in given.workbook.replace("\\", "/").rpartition("/")[2]:
         return "xlwings cannot find a workbook with = in its name."
     if "://" in given.workbook:
@@ -91,7 +91,7 @@ def _workbook_fault(given: Circumstances) -> str | None:
     return _path_fault(given.workbook)
 
 
-def _interpreter_fault(given: Circumstances) -> str | None:
+def _interpreter_fault(given: XlwingsSetup) -> str | None:
     if given.interpreter != _ON_PATH and not os.path.isfile(given.interpreter_path):
         return "xlwings needs the full path of python.exe."
     return _path_fault(given.interpreter_path)
@@ -109,7 +109,7 @@ def _path_fault(path: str) -> str | None:
     )
 
 
-def _import_fault(given: Circumstances) -> str | None:
+def _import_fault(given: XlwingsSetup) -> str | None:
     """In a process of its own, because a broken pywin32 can crash Python outright."""
     command = [given.python, "-c", "import os, xl_ttt.hosts.excel, xlwings.com_server; os._exit(0)"]
     try:
@@ -122,7 +122,7 @@ def _import_fault(given: Circumstances) -> str | None:
     return None
 
 
-def _dll_fault(given: Circumstances) -> str | None:
+def _dll_fault(given: XlwingsSetup) -> str | None:
     """The add-in looks beside python.exe and one folder up, or along PATH when it has no path."""
     python = given.interpreter_path
     folders = os.get_exec_path() if python == _ON_PATH else Path(python).parents[:2]
@@ -132,7 +132,7 @@ def _dll_fault(given: Circumstances) -> str | None:
     return "The xlwings DLL is not where the add-in looks for it."
 
 
-NEEDS: dict[str, Callable[[Circumstances], str | None]] = {
+NEEDS: dict[str, Callable[[XlwingsSetup], str | None]] = {
     "Add-in": lambda given: add_in_fault(given.add_in),
     "Add-in's path": lambda given: _path_fault(given.add_in),
     "Sheet names": _sheet_fault,

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from xl_ttt.cells.areas import Area, Write
 from xl_ttt.hosts.bridge.request import Call, Message
+from xl_ttt.hosts.bridge.wire import GAME_LINE, as_board, block_fields, escaped, field_of, read_area
 from xl_ttt.rules import TIC_TAC_TOE, Refusal, quoted
+from xl_ttt.sheet.cells import Area, Write
 from xl_ttt.sheet.functions import FUNCTIONS, answer
 from xl_ttt.sheet.outcome import Outcome
-from xl_ttt.vba.escapes import escaped
-from xl_ttt.vba.fields import block_fields, field_of
-from xl_ttt.vba.lines import GAME, as_board, read_area
 
 _MOST_AHEAD = 4
 
@@ -78,7 +76,7 @@ def _after(call: Call, grid: Area, writes: Sequence[Write]) -> list[str]:
 
 
 def _is_of_game(call: Call, sheet: str) -> bool:
-    return str(call.arguments[0][0][0]).startswith(f"{GAME}\t{escaped(sheet)}\n")
+    return str(call.arguments[0][0][0]).startswith(f"{GAME_LINE}\t{escaped(sheet)}\n")
 
 
 def _is_known(call: Call) -> bool:

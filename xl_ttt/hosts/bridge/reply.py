@@ -2,17 +2,13 @@
 
 from contextlib import suppress
 
-from xl_ttt.cells.snapshot import Unfetched
 from xl_ttt.hosts.bridge.formulas import answers_ahead, value_line
 from xl_ttt.hosts.bridge.request import HEADER, Call, Message, parse
-from xl_ttt.hosts.faults import sentence_for
+from xl_ttt.hosts.bridge.wire import FOOTER, block_fields, corner_fields, escaped, with_note_on_rule
 from xl_ttt.hosts.open_book import CHANGED
-from xl_ttt.sheet.actions import action_for, perform, refuse, scope_for
-from xl_ttt.sheet.outcome import Press
-from xl_ttt.sheet.reach import areas_for
-from xl_ttt.vba.escapes import escaped
-from xl_ttt.vba.fields import FOOTER, block_fields, corner_fields
-from xl_ttt.vba.revisions import with_note_on_rule
+from xl_ttt.sheet.actions import action_for, areas_for, perform, refuse, scope_for
+from xl_ttt.sheet.host import Unfetched
+from xl_ttt.sheet.outcome import Press, sentence_for
 
 Lines = list[list[str]]
 

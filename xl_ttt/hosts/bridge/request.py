@@ -1,13 +1,20 @@
 """Reads a request. Saved workbooks send version 1 for ever, so what it means here may never change."""
 
-from xl_ttt.cells.areas import Area, Value
-from xl_ttt.cells.snapshot import Snapshot
+from xl_ttt.game.values import Value
+from xl_ttt.hosts.bridge.wire import (
+    FOOTER,
+    REVISION,
+    add_line,
+    at_least,
+    exactly,
+    read_block,
+    read_count,
+    unescaped,
+)
 from xl_ttt.rules import Refusal
+from xl_ttt.sheet.cells import Area
+from xl_ttt.sheet.host import Snapshot
 from xl_ttt.sheet.outcome import Press
-from xl_ttt.vba.escapes import unescaped
-from xl_ttt.vba.fields import FOOTER
-from xl_ttt.vba.lines import add_line, at_least, exactly, read_block, read_count
-from xl_ttt.vba.revisions import REVISION
 
 HEADER = "xl_ttt\t1"
 MOST_BYTES = 16_000_000

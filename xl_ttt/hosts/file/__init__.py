@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from xl_ttt.cells.areas import Area
 from xl_ttt.game.log import Game
 from xl_ttt.hosts.file.disk import passing_mark_on, replacing
 from xl_ttt.hosts.file.records import GameRecord, is_record
@@ -18,6 +17,7 @@ from xl_ttt.hosts.file.workbook import FileHost, open_workbook
 from xl_ttt.rules import Position, Refusal, read_rule
 from xl_ttt.sheet import inputs, names
 from xl_ttt.sheet.actions import perform
+from xl_ttt.sheet.cells import Area
 from xl_ttt.sheet.outcome import Outcome, Press
 from xl_ttt.sheet.scope import Scope, require_game
 from xl_ttt.sheet.stepping import whole_game

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils.escape import unescape
 
+from xl_ttt.game.values import joined_pairs
 from xl_ttt.hosts.file.markup import Element, LazyList, Unusable, is_true
-from xl_ttt.vba.escapes import joined_pairs
 
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _EAST_ASIAN_DATES = {*range(27, 37), *range(50, 59)}  # built in, but unknown to openpyxl

@@ -10,15 +10,14 @@ from typing import BinaryIO
 
 from lxml import etree
 
-from xl_ttt.cells.areas import Area, Cell, Write
-from xl_ttt.cells.host import DefinedName
-from xl_ttt.cells.references import area_of
 from xl_ttt.hosts.file.disk import reason_for, refuse_unless_file
 from xl_ttt.hosts.file.markup import Element, LazyList, Unusable, child, is_true, sibling_tag
 from xl_ttt.hosts.file.package import Package
 from xl_ttt.hosts.file.shared_parts import SharedStrings, Styles, unescaped
 from xl_ttt.hosts.file.worksheet import Worksheet
 from xl_ttt.rules import Refusal, listed, quoted
+from xl_ttt.sheet.cells import Area, Cell, Write, area_of
+from xl_ttt.sheet.host import DefinedName
 
 # The schema fixes the order of a workbook's elements, and definedNames follows these.
 _BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")

@@ -9,18 +9,7 @@ from functools import cached_property
 from lxml import etree
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
-from xl_ttt.cells.areas import (
-    DATE,
-    UNCALCULATED,
-    Area,
-    Cell,
-    Plain,
-    Value,
-    around,
-    column_letters,
-    error_value,
-)
-from xl_ttt.cells.references import LAST_COLUMN, LAST_ROW
+from xl_ttt.game.values import DATE, UNCALCULATED, Value, error_value
 from xl_ttt.hosts.file.markup import (
     Element,
     LazyList,
@@ -32,6 +21,7 @@ from xl_ttt.hosts.file.markup import (
     sibling_tag,
 )
 from xl_ttt.hosts.file.shared_parts import Styles, escaped, text_of, unescaped
+from xl_ttt.sheet.cells import LAST_COLUMN, LAST_ROW, Area, Cell, Plain, around, column_letters
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _DIMENSION = re.compile(

@@ -10,16 +10,15 @@ from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from xl_ttt.cells.areas import Area
-from xl_ttt.cells.snapshot import Unfetched
 from xl_ttt.hosts.lite.workbook import LiteHost, UnfetchedMerges, as_argument
 from xl_ttt.hosts.open_book import CHANGED, next_step
 from xl_ttt.rules import Refusal
 from xl_ttt.sheet import functions
-from xl_ttt.sheet.actions import perform, refuse, scope_for
+from xl_ttt.sheet.actions import areas_for, board_for, perform, refuse, scope_for
+from xl_ttt.sheet.cells import Area
+from xl_ttt.sheet.host import Unfetched
 from xl_ttt.sheet.outcome import Outcome, Press
 from xl_ttt.sheet.ownership import original_cells
-from xl_ttt.sheet.reach import areas_for, board_for
 
 if TYPE_CHECKING:
     import xlwings as xw

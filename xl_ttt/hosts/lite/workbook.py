@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from xl_ttt.cells.areas import DATE, Area, Value, error_value
-from xl_ttt.cells.snapshot import Snapshot, Unfetched
+from xl_ttt.game.values import DATE, Value, error_value
 from xl_ttt.hosts.open_book import blocks_for, define, entries, is_formula, names_in
+from xl_ttt.sheet.cells import Area
 from xl_ttt.sheet.functions import Argument
+from xl_ttt.sheet.host import Snapshot, Unfetched
 from xl_ttt.sheet.outcome import Outcome
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
-from xl_ttt.cells.values import Between
 from xl_ttt.game.computer import Computer
 from xl_ttt.game.log import Game
 from xl_ttt.game.settings import RULE, SETTINGS, WIN_LENGTH, Setting, computer_from
 from xl_ttt.game.turn import Turn
+from xl_ttt.game.values import Between
 from xl_ttt.rules import GAMES, MAX_SIDE, Position, Refusal, Shape, opponent, quoted, read_moves, shape_of
 from xl_ttt.rules.notation import read_game_text
 

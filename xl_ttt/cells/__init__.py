@@ -1,1 +1,0 @@
-"""Spreadsheets in general: areas, references and typed values. Nothing here knows the game."""

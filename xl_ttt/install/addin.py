@@ -1,0 +1,177 @@
+"""The xlwings add-in, its DLLs and the Mac scripts: where Excel looks for them, and putting them there.
+
+`xlwings addin install` is not used: it starts Excel, overwrites any version, and succeeds on failure.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from importlib.metadata import distribution
+from pathlib import Path
+
+from xl_ttt.builder.editing.draft import unused
+from xl_ttt.builder.vba.project import MAC_SCRIPT, mac_script
+from xl_ttt.builder.vba.saved import read_modules
+from xl_ttt.hosts.bridge.check import add_in_fault
+from xl_ttt.hosts.file import save_new
+from xl_ttt.hosts.file.disk import make_folder
+from xl_ttt.install.machine import Machine, command_line
+from xl_ttt.rules import Refusal
+
+ADDIN = "xlwings.xlam"
+UNKNOWN_VERSION = "unknown"
+_HAD_ADDIN = "excel-had-the-add-in"  # an empty file, by which a later run can tell that it has gone
+_RESTART = "If Excel is running, it loads the add-in when it next starts."
+_QUARANTINE = "If an antivirus program took it, restore it from that program's quarantine and allow it."
+
+Consent = Callable[[str], bool]
+"""Answers a question with yes or no."""
+
+
+def package_version() -> str:
+    return distribution("xlwings").version
+
+
+def packaged(name: str) -> Path:
+    """A file of the xlwings package, found without importing it, which is slow and may be what is broken."""
+    return Path(str(distribution("xlwings").locate_file(f"xlwings/{name}")))
+
+
+def startup_folder(machine: Machine) -> Path:
+    """Excel opens every file in this folder when it starts."""
+    if machine.system == "Windows":
+        return machine.app_data / "Microsoft" / "Excel" / "XLSTART"
+    office = machine.home / "Library" / "Group Containers" / "UBF8T346G9.Office"
+    usual = office / "User Content.localized" / "Startup.localized" / "Excel"
+    older = office / "User Content" / "Startup" / "Excel"
+    return older if os.path.isdir(older) and not os.path.isdir(usual) else usual
+
+
+def find_addin(machine: Machine) -> Path | None:
+    """The add-in that Excel loads. A second one would clash with it, wherever it is."""
+    places = [startup_folder(machine) / ADDIN]
+    if machine.system == "Windows" and machine.excel:
+        places.append(machine.excel.parent / "XLSTART" / ADDIN)
+        places += [machine.app_data / "Microsoft" / "AddIns" / entry for entry in machine.enabled_addins]
+    return next((place for place in places if place.name.casefold() == ADDIN and _excel_sees(place)), None)
+
+
+def _excel_sees(path: Path) -> bool:
+    """The Store's Python finds its private copies at the usual place, and only their real path tells."""
+    return os.path.isfile(path) and "LocalCache" not in Path(os.path.realpath(path)).parts
+
+
+def how_to_reinstall(machine: Machine, *others: str) -> str:
+    """The command that restores the xlwings package."""
+    python = str(machine.python)
+    pip, uv = [python, "-m", "pip", "install"], ["uv", "pip", "install", "--python", python]
+    install = pip if machine.has_pip else uv
+    return command_line(*install, "--force-reinstall", f"xlwings=={package_version()}", *others)
+
+
+def obstacle(machine: Machine) -> str | None:
+    """Why `xl-ttt play` cannot install the add-in, and what to do."""
+    if not (source := packaged(f"addin/{ADDIN}")).is_file():
+        return f"{source} is missing. {_QUARANTINE} If you cannot, run `{how_to_reinstall(machine)}`."
+    if machine.from_store and find_addin(machine) is None:
+        return (
+            "The Microsoft Store's Python cannot put the add-in where Excel looks. "
+            f"In Explorer, copy {os.path.realpath(source)} into {startup_folder(machine)}."
+        )
+    return None
+
+
+def disappearance(machine: Machine) -> str | None:
+    """What to say if Excel has had the add-in, and has it no longer."""
+    if find_addin(machine) is None and os.path.exists(machine.own_folder / _HAD_ADDIN):
+        return f"Excel's xlwings add-in has gone. {_QUARANTINE} Otherwise a new copy may be removed too."
+    return None
+
+
+def addin_version(addin: Path) -> str:
+    """The version is a constant in the add-in's VBA, and nowhere else."""
+    source = "\n".join(read_modules(addin).values())
+    found = re.search(r'Const XLWINGS_VERSION As String = "([\w.+-]+)"', source)
+    return found[1] if found else UNKNOWN_VERSION
+
+
+def stale_scripts(machine: Machine) -> dict[Path, bytes]:
+    """The Mac scripts that are missing or differ, with what each should hold."""
+    folder = machine.home / "Library" / "Application Scripts" / "com.microsoft.Excel"
+    theirs = packaged(f"xlwings-{package_version()}.applescript")
+    wanted = {folder / theirs.name: theirs.read_bytes(), folder / MAC_SCRIPT: mac_script().encode()}
+    return {path: text for path, text in wanted.items() if _content(path) != text}
+
+
+def _content(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None
+
+
+def prepare_excel(machine: Machine, consent: Consent) -> Iterator[str]:
+    """Install what is missing, and say what was done. One step's failure does not stop the next."""
+    steps = [("the xlwings add-in", _install_addin(machine, consent))]
+    if machine.system == "Mac":
+        steps.append(("the Mac scripts", _install_scripts(machine)))
+    for subject, step in steps:
+        try:
+            yield from step
+        except (OSError, Refusal) as error:
+            yield (
+                f"Could not install {subject} ({str(error).rstrip('.')}). "
+                "Quit Excel, check that you may write there, and run this again."
+            )
+
+
+def _install_addin(machine: Machine, consent: Consent) -> Iterator[str]:
+    if gone := disappearance(machine):
+        yield gone
+    if reason := obstacle(machine):
+        yield f"{reason} The game works without it."
+    elif (addin := find_addin(machine)) is None:
+        yield _add(machine, consent)
+    elif add_in_fault(str(addin)):
+        yield _replace(machine, consent, addin)
+    if find_addin(machine) and not os.path.exists(machine.own_folder / _HAD_ADDIN):
+        _put(machine.own_folder / _HAD_ADDIN, b"")
+
+
+def _add(machine: Machine, consent: Consent) -> str:
+    addin = startup_folder(machine) / ADDIN
+    if not consent(f"Install the xlwings add-in as {addin}? Excel then loads it whenever it starts."):
+        return "The xlwings add-in is not installed. The game works without it; --replace-addin installs it."
+    _put(addin, packaged(f"addin/{ADDIN}").read_bytes())
+    return f"Installed the xlwings add-in {package_version()} as {addin}. {_RESTART}"
+
+
+def _replace(machine: Machine, consent: Consent, addin: Path) -> str:
+    wanted, found = package_version(), addin_version(addin)
+    if not consent(
+        f"Excel's xlwings add-in, version {found}, is not this Python's {wanted}. "
+        "Your other xlwings workbooks may need the one that is there. Replace it?"
+    ):
+        return (
+            f"Kept version {found} of the xlwings add-in, although this Python has {wanted}. "
+            "The game works without it; --replace-addin replaces it."
+        )
+    taken = [path.name.casefold() for path in machine.own_folder.glob("*.xlam")]
+    backup = machine.own_folder / unused(f"xlwings{{}}-{found}.xlam", taken)
+    _put(backup, addin.read_bytes())
+    _put(addin, packaged(f"addin/{ADDIN}").read_bytes())
+    return (
+        f"Replaced the xlwings add-in {addin} with version {wanted}. The old one is now {backup}. {_RESTART}"
+    )
+
+
+def _install_scripts(machine: Machine) -> Iterator[str]:
+    for path, text in stale_scripts(machine).items():
+        verb = "Updated" if path.exists() else "Installed"
+        _put(path, text)
+        yield f"{verb} the script {path}."
+
+
+def _put(path: Path, data: bytes) -> None:
+    make_folder(path.parent)
+    save_new(path, data, overwrite=True)

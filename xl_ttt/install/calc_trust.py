@@ -1,0 +1,142 @@
+"""Whether LibreOffice will run a workbook's macros. The user's settings are read, and never changed.
+
+LibreOffice itself can trust nothing smaller than a folder, with all that is ever put below it. So a
+workbook that the user allows gets a profile of its own, which opens that one file with macros on. The
+profile lists the macros that were allowed, and serves only while the file has no others.
+"""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from lxml import etree
+
+from xl_ttt.builder.config import POSIX_KEY, WINDOWS_KEY
+from xl_ttt.builder.editing.config_sheet import read_settings
+from xl_ttt.builder.vba.saved import code_of, read_modules
+from xl_ttt.hosts.file import save_new
+from xl_ttt.hosts.file.package import Package
+from xl_ttt.install.calc_profile import write_profile
+from xl_ttt.install.machine import Machine
+
+_ALLOWED = "allowed-macros.txt"
+_SCRIPTS = re.compile(r"(^|/)(basic|scripts|dialogs)/")  # folders of an .ods file
+# In an .ods file: an event that runs something from outside it, and the row that names its Python.
+_IN_CONTENT = re.compile(
+    rb'<[^<>]*event-listener\s(?![^<>]*Basic&amp;location=document")[^<>]*>|(?i:>INTERPRETER_\w+<).*?table-row>',
+    re.DOTALL,
+)
+_SECURITY = "/org.openoffice.Office.Common/Security/Scripting"
+_LEVELS_THAT_ALLOW_MACROS = ("0", "1")  # Low runs them and Medium asks; the default is High
+
+_OPEN_WITH_MACROS = """\
+Sub Main()
+    Dim options(1) As New com.sun.star.beans.PropertyValue
+    options(0).Name = "MacroExecutionMode"
+    options(0).Value = com.sun.star.document.MacroExecMode.ALWAYS_EXECUTE_NO_WARN
+    options(1).Name = "InteractionHandler"
+    options(1).Value = CreateUnoService("com.sun.star.task.InteractionHandler")
+    StarDesktop.loadComponentFromURL("{}", "_default", 0, options)
+End Sub
+"""
+
+
+def runs_macros_in(machine: Machine, folder: Path) -> bool:
+    try:
+        settings = etree.parse(_users_profile(machine) / "registrymodifications.xcu")
+    except (OSError, etree.XMLSyntaxError):
+        return False
+
+    def setting(name: str) -> list[str]:
+        texts = settings.xpath(f"//item[@*='{_SECURITY}']/prop[@*='{name}']/value//text()")
+        assert isinstance(texts, list)
+        return " ".join(map(str, texts)).split()
+
+    if "true" in setting("DisableMacrosExecution"):
+        return False
+    return any(level in _LEVELS_THAT_ALLOW_MACROS for level in setting("MacroSecurityLevel")) or any(
+        folder.resolve().is_relative_to(trusted.resolve())
+        for url in setting("SecureURL")
+        if (trusted := _folder_of(url, machine))
+    )
+
+
+def own_profile(machine: Machine, book: Path) -> Path:
+    """It exists only for a workbook that the user has allowed."""
+    return machine.folder_for("trusted", book)
+
+
+def is_trusted(machine: Machine, book: Path) -> bool:
+    try:
+        allowed = (own_profile(machine, book) / _ALLOWED).read_bytes().split()
+        return _digests(book) <= set(allowed)
+    except OSError:
+        return False
+
+
+def trust(machine: Machine, book: Path) -> None:
+    """Allow the macros that the workbook now has."""
+    profile = own_profile(machine, book)
+    if not os.path.exists(profile / _ALLOWED):  # otherwise it holds the settings that the user has made since
+        write_profile(profile, _OPEN_WITH_MACROS.format(book.resolve().as_uri()))
+    save_new(profile / _ALLOWED, b"\n".join(sorted(_digests(book))), overwrite=True)
+
+
+@contextmanager
+def keeping_trust(machine: Machine, book: Path) -> Iterator[None]:
+    """What we ourselves change in a workbook that was allowed is allowed too."""
+    was_trusted = is_trusted(machine, book)
+    yield
+    if was_trusted and not is_trusted(machine, book):
+        trust(machine, book)
+
+
+def _digests(book: Path) -> set[bytes]:
+    """One for each thing that the file can run. If none can be read, the file counts as a whole."""
+    texts = {code_of(module).encode() for module in read_modules(book).values()} - {b"\r\n"}
+    if texts:
+        settings = read_settings(book) or {}
+        texts |= {f"{key} {settings.get(key)}".encode() for key in (WINDOWS_KEY, POSIX_KEY)}
+    try:
+        texts |= set(_scripts_in_ods(book))
+    except Exception:  # a damaged zip can fail in many ways
+        texts.clear()
+    return {hashlib.sha256(text).hexdigest().encode() for text in texts or [book.read_bytes()]}
+
+
+def _scripts_in_ods(book: Path) -> Iterator[bytes]:
+    """LibreOffice goes by what a file holds, and not by its name, so every file is searched."""
+    with book.open("rb") as stream:
+        package = Package(stream)
+        for part in package.members:
+            if re.search(r"/script-l[bc]\.xml$", part):  # a list, which each save puts in another order
+                yield b"".join(sorted(package.read_bytes(part).splitlines()))
+            elif _SCRIPTS.search(part):
+                yield bytes(package.read_bytes(part))
+            elif part.endswith("content.xml"):
+                for found in _IN_CONTENT.findall(package.read(part)):
+                    yield re.sub(rb' table:(style-name|number-columns-repeated)="\w+"', b"", found)
+
+
+def _users_profile(machine: Machine) -> Path:
+    settings = {
+        "Windows": machine.app_data / "LibreOffice",
+        "Mac": machine.home / "Library" / "Application Support" / "LibreOffice",
+        "Linux": Path(machine.environment.get("XDG_CONFIG_HOME") or machine.home / ".config", "libreoffice"),
+    }
+    return settings[machine.system] / "4" / "user"
+
+
+def _folder_of(url: str, machine: Machine) -> Path | None:
+    """LibreOffice saves a folder under one of these as a variable and the rest of the path."""
+    work = machine.home / "Documents" if machine.system == "Windows" else machine.home
+    for variable, folder in {"home": machine.home, "work": work, "temp": Path(tempfile.gettempdir())}.items():
+        url = url.replace(f"$({variable})", folder.as_uri())
+    parts = urlsplit(url)
+    return Path(url2pathname(parts.path)) if parts.scheme == "file" else None

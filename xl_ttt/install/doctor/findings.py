@@ -1,0 +1,42 @@
+"""What each check found, and the report that a user can send us."""
+
+import platform
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Literal, NamedTuple
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "fail"]
+    """A note may explain trouble, but does not by itself stop the game."""
+    subject: str
+    text: str
+    remedy: str = ""
+    shareable: str = ""
+    """A line for the report, with nothing personal in it."""
+
+
+def ok(subject: str, text: str) -> Finding:
+    return Finding("ok", subject, text)
+
+
+def note(subject: str, text: str, remedy: str) -> Finding:
+    return Finding("note", subject, text, remedy)
+
+
+def fail(subject: str, text: str, remedy: str) -> Finding:
+    return Finding("fail", subject, text, remedy)
+
+
+def report(findings: Sequence[Finding]) -> list[str]:
+    """A finding's text may quote a path or a cell, so only what was made to be shared is used."""
+    system = f"{platform.system()} {platform.mac_ver()[0] or platform.win32_ver()[1]}".strip()
+    lines = [
+        f"xl_ttt {version('xl-ttt')}, xlwings {version('xlwings')}, "
+        f"Python {platform.python_version()}, {system} on {platform.machine()}",
+        *dict.fromkeys(finding.shareable for finding in findings if finding.shareable),
+    ]
+    for level, label in {"ok": "Passed", "note": "Noted", "fail": "Failed"}.items():
+        if subjects := dict.fromkeys(finding.subject for finding in findings if finding.level == level):
+            lines.append(f"{label}: {', '.join(subjects)}")
+    return lines

@@ -1,0 +1,66 @@
+"""The doctor's report on what xlwings needs: the workbook's own list, with a remedy for each entry."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from xl_ttt.builder.editing import config_sheet
+from xl_ttt.hosts.bridge.check import NEEDS, XlwingsSetup
+from xl_ttt.hosts.file import open_workbook
+from xl_ttt.install import addin
+from xl_ttt.install.doctor.findings import Finding, fail, ok
+from xl_ttt.install.interpreter import expanded, interpreter_key
+from xl_ttt.install.machine import Machine
+from xl_ttt.rules import Refusal
+
+
+def check_xlwings(machine: Machine, book: Path | None) -> Iterator[Finding]:
+    if machine.system == "Mac":  # there our own script takes xlwings' place
+        stale = ", ".join(map(str, addin.stale_scripts(machine)))
+        missing = fail(
+            "Mac scripts", f"Missing or out of date: {stale}.", "Run `xl-ttt play` to install them."
+        )
+        yield missing if stale else ok("Mac scripts", "Both are installed.")
+        return
+    given, remedies = _xlwings_setup(machine, book), _remedies(machine)
+    for need, fault_in in NEEDS.items():
+        if fault := fault_in(given):
+            yield fail(need, fault, f"{remedies[need]} Until then the game goes without xlwings.")
+        else:
+            yield ok(need, "As xlwings needs it.")
+
+
+def _xlwings_setup(machine: Machine, book: Path | None) -> XlwingsSetup:
+    named, path, sheets = "", "", []
+    if book:
+        with suppress(Refusal), open_workbook(book) as host:  # the workbook's own checks report that
+            named = (config_sheet.read_settings(book) or {}).get(interpreter_key(machine), "")
+            path, sheets = str(book.absolute()), host.sheet_names
+    interpreter, add_in = expanded(named.strip(), machine) or machine.python, addin.find_addin(machine) or ""
+    return XlwingsSetup(str(machine.python), str(interpreter), str(add_in), path, tuple(sheets))
+
+
+def _remedies(machine: Machine) -> dict[str, str]:
+    reinstall = addin.how_to_reinstall(machine)
+    plain = "so that the path has only plain letters and digits."
+    return {
+        "Add-in": _add_in_remedy(machine),
+        "Add-in's path": f"Move the add-in, {plain} Then tick it in Excel's Add-ins dialog.",
+        "Sheet names": "Rename that sheet.",
+        "Workbook's path": f"Rename or move the workbook, {plain}",
+        "Python's path": f"Run `xl-ttt play BOOK`. If that is not enough, install xl_ttt elsewhere, {plain}",
+        "xlwings": f"Run `{addin.how_to_reinstall(machine, 'pywin32')}`.",
+        "DLL": f"Run `xl-ttt play BOOK`. If that is not enough, run `{reinstall}` in a virtual environment.",
+    }
+
+
+def _add_in_remedy(machine: Machine) -> str:
+    if obstacle := addin.obstacle(machine):
+        return obstacle
+    if found := addin.find_addin(machine):
+        version = addin.addin_version(found)
+        return f"{found} is version {version}: quit Excel, and run `xl-ttt play --replace-addin`."
+    install = "`xl-ttt play`, which offers to install it, and restart Excel."
+    if gone := addin.disappearance(machine):
+        return f"{gone} If you deleted it, run {install}"
+    return f"Run {install}"
