@@ -153,7 +153,7 @@ def test_a_lower_level_searches_less_and_its_figures_say_so(level):
 
 
 def test_hard_beats_easy():
-    assert xl_ttt.match("Hard", "Easy", games=4, size=9, workers=1).score >= 0.75
+    assert xl_ttt.match("Hard", "Easy", games=4, size=15, workers=1).score >= 0.75
 
 
 def test_the_line_player_extends_its_longest_row_or_blocks_a_longer_one():

@@ -14,7 +14,7 @@ from xl_ttt.builder.config import config_rows
 from xl_ttt.builder.lab import sheet as lab_sheet
 from xl_ttt.builder.page import Page
 from xl_ttt.builder.vba.project import vba_project
-from xl_ttt.rules import TIC_TAC_TOE, Shape, shape_of
+from xl_ttt.rules import GAMES, TIC_TAC_TOE, Shape
 from xl_ttt.sheet.actions import perform
 from xl_ttt.sheet.carry_over import Carried as Carried
 from xl_ttt.sheet.carry_over import take_over
@@ -28,7 +28,7 @@ Edition = TypeVar("Edition", bound=Page)
 MAIN_SHEET, FOUR_IN_A_ROW, FIVE_IN_A_ROW = "Game", "Four in a row", "Five in a row"
 OTHER_SHEETS = ("Lab", "Lab data", "Help", "xlwings.conf")
 
-_LARGER_GAMES: Others = {FIVE_IN_A_ROW: (shape_of(15), {}), FOUR_IN_A_ROW: (shape_of(rule="gravity"), {})}
+_LARGER_GAMES: Others = {title: (GAMES[title], {}) for title in (FIVE_IN_A_ROW, FOUR_IN_A_ROW)}
 _CODE_NAMES = {MAIN_SHEET: "GameSheet", FOUR_IN_A_ROW: "FourSheet", FIVE_IN_A_ROW: "FiveSheet"}
 
 

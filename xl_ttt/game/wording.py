@@ -13,7 +13,7 @@ def name_square(square: int, shape: Shape) -> str:
 
 
 def shown_line(analysis: Analysis) -> tuple[int, ...]:
-    """All of a proof, but only the start of the play that is merely expected: the rest is a guess."""
+    """A proven line is shown whole. Any other is cut short, since its later moves are guesses."""
     is_proof = analysis.line and analysis.of(analysis.line[0]).verdict
     return analysis.line if is_proof else analysis.line[:_MOVES_EXPECTED]
 

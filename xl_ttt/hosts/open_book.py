@@ -1,4 +1,4 @@
-"""What the two hosts that reach an open workbook through xlwings, Excel and Lite, do alike."""
+"""What is shared by the two hosts that reach an open workbook: xlwings in Excel, and xlwings Lite."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ _MOST_CELLS_IN_A_BLOCK = 20_000
 
 
 def next_step(press: Press) -> Press:
-    """What follows an unfinished outcome. The steps are the player's mark, the computer's, and the review."""
+    """The press that carries on. A slow click shows the player's mark, then the reply, then any review."""
     return press._replace(square=None, preview=False, defers_review=press.preview)
 
 

@@ -1,4 +1,4 @@
-"""Which squares of a heat map get a label, and its text: for the sheet, the page and notebooks."""
+"""Which squares of a heat map get a label, and its text: for the sheet, the web page and notebooks."""
 
 from xl_ttt.rules import Shape
 from xl_ttt.search.analysis import Analysis, MoveAnalysis
@@ -46,7 +46,7 @@ def _worth_showing(ranked: list[MoveAnalysis]) -> list[MoveAnalysis]:
     if best.verdict in ("win", "loss"):  # the game is decided: what is left to tell is how soon
         known = [move for move in known if move.verdict_text == best.verdict_text]
         return known if len(known) <= MOST_LABELS else [best]
-    # A few losing squares are traps worth a warning. A board full of them hides the moves that hold.
+    # A few losing squares are traps worth a warning. A board full of them hides the playable moves.
     losing = [move for move in known if move.verdict == "loss"]
     holding = [move for move in known if move.verdict != "loss"]
     return holding[:MOST_LABELS] + (losing if len(losing) <= MOST_LABELS else [])

@@ -7,6 +7,11 @@ from typing import NamedTuple
 from xl_ttt.game.values import Value, error_value
 from xl_ttt.rules import Refusal, quoted
 
+LAST_ROW = 1_048_576
+LAST_COLUMN = 16_384
+
+_NOT_IN_A_BARE_SHEET_NAME = frozenset("'\"(),;!=+*/&<>{}$")
+
 Plain = str | float | None
 """What the game writes. Text must stay text, even if it looks like a formula or a number."""
 
@@ -80,12 +85,6 @@ class Write(NamedTuple):
 
     area: Area
     values: Sequence[Sequence[Plain]]
-
-
-LAST_ROW = 1_048_576
-LAST_COLUMN = 16_384
-
-_NOT_IN_A_BARE_SHEET_NAME = frozenset("'\"(),;!=+*/&<>{}$")
 
 
 def parse_reference(name: str, refers_to: str) -> Area:

@@ -14,7 +14,6 @@ from xl_ttt.game.values import Between, OneOf, Value, describe, is_blank
 from xl_ttt.rules import MAX_SIDE, PLAYERS, Position, Refusal, Shape, quoted
 from xl_ttt.search import DEFAULT_ENGINE, DEFAULT_SIMULATIONS, ENGINES, MAX_EXPLORATION, search
 from xl_ttt.search.analysis import Analysis
-from xl_ttt.sheet import names
 from xl_ttt.sheet.inputs import as_mark, find_board, read_setting, read_turn
 from xl_ttt.sheet.scope import Scope
 
@@ -23,9 +22,6 @@ Argument = Value | list[list[Value]]
 Board = Argument | Scope
 Rows = list[list[str | float]]
 Result = str | float | Rows
-
-NAMES_READ = (names.GRID, "NumSim", "Seed", "Computer", WIN_LENGTH.name, RULE.name, names.MOVE_LOG)
-"""The names of a game on which an answer depends."""
 
 # A formula is not cut short, as its answer must not depend on the machine. These keep it to
 # seconds instead: up to so many squares, the default number of simulations and the most allowed.

@@ -4,23 +4,18 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
+from xl_ttt import rules
 from xl_ttt.game import lab
 from xl_ttt.game.entrants import Searcher, read_searcher
 from xl_ttt.game.settings import SEEDS, SETTINGS, Setting, SideName
 from xl_ttt.game.values import Between, OneOf, Value, describe, is_blank
 from xl_ttt.game.wording import count_of, sentence
-from xl_ttt.rules import PLAYERS, TIC_TAC_TOE, Position, Refusal, shape_of
+from xl_ttt.rules import PLAYERS, Position, Refusal, joined
 from xl_ttt.search import DEFAULT_EXPLORATION, DEFAULT_SIMULATIONS, uct
 from xl_ttt.sheet import inputs, lab_figures, names
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.outcome import Outcome
 from xl_ttt.sheet.scope import Scope
-
-BOARDS = {
-    "Tic-tac-toe": TIC_TAC_TOE,
-    "Four in a row": shape_of(rule="gravity"),
-    "Five in a row": shape_of(15),
-}
 
 RULE = Setting(names.LAB_RULE, OneOf(("freestyle", "gravity")), "Rule")
 PLAYER = Setting(names.LAB_PLAYER, SideName(PLAYERS), "Side to move\n(may be blank)")
@@ -31,7 +26,7 @@ SECONDS = Setting(names.LAB_MAX_SECONDS, SETTINGS["seconds"].kind, "Seconds at m
 REPEATS = Setting(names.LAB_REPEATS, Between(0, 10_000), "Repeats")
 SIMULATIONS_FOR_C = Setting(names.LAB_SIMS_FOR_C, SIMULATIONS.kind, "Simulations for each C")
 GAMES = Setting(names.LAB_MATCH_GAMES, Between(0, 10_000), "Games")
-MATCH_GAME = Setting(names.LAB_MATCH_GAME, OneOf(tuple(BOARDS)), "Play a match of")
+MATCH_GAME = Setting(names.LAB_MATCH_GAME, OneOf(tuple(rules.GAMES)), "Play a match of")
 
 DEFAULTS: dict[Setting, str | float] = {
     RULE: "freestyle",
@@ -58,7 +53,7 @@ def run_lab(batch: Batch, most_seconds: float | None = None) -> Outcome:
     tables = _read_tables(scope, exploration)
     player = _read_searcher(scope, names.LAB_MATCH_PLAYER)
     opponent = _read_searcher(scope, names.LAB_MATCH_OPPONENT)
-    shape = BOARDS[_read(scope, MATCH_GAME)]
+    shape = rules.GAMES[_read(scope, MATCH_GAME)]
     limit = lab.TimeLimit(min(_read(scope, SECONDS), most_seconds or inf))
 
     show_workings(batch, position, seed, exploration, limit)
@@ -82,11 +77,11 @@ def run_lab(batch: Batch, most_seconds: float | None = None) -> Outcome:
 
     wrong = [answer.engine for answer in answers if not answer.right]
     finding = (
-        f"{_joined(wrong)} chose a move that throws away the best result"
+        f"{joined(wrong)} chose a move that throws away the best result"
         if wrong
         else "all four engines chose well"
     )
-    late = f"time ran out, so {_joined(unfinished)}" if unfinished else ""
+    late = f"time ran out, so {joined(unfinished)}" if unfinished else ""
     status = sentence(f"On {position.text} with {position.player} to move, {finding}", late)
     return Outcome(status, position=position)
 
@@ -97,11 +92,6 @@ def show_workings(
     """The charts and the steps of uct. They give no verdict away, so a new workbook opens with them."""
     lab_figures.write_curves(batch, lab.converge(position, seed, limit))
     lab_figures.write_iterations(batch, *uct.trace(position, lab_figures.ITERATIONS_SHOWN, seed, exploration))
-
-
-def _joined(phrases: list[str]) -> str:
-    *others, last = phrases
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _read(scope: Scope, setting: Setting) -> Any:

@@ -1,1 +1,1 @@
-"""A request in and a reply out, for VBA that can only start a process. docs/vba.md has the protocol."""
+"""The bridge: how the VBA calls Python without xlwings, by a request and a reply. See docs/vba.md."""

@@ -29,4 +29,4 @@ def main(arguments: list[str]) -> None:
 
 if __name__ == "__main__":
     main(sys.argv[1:])
-    os._exit(0)  # the player is waiting, and Python's own tidying would add a tenth to the time
+    os._exit(0)  # the player is waiting, and Python's own tidying would make the wait 10% longer

@@ -17,7 +17,19 @@ from xl_ttt.sheet.inputs import read_setting
 from xl_ttt.sheet.outcome import Press
 from xl_ttt.sheet.scope import Scope
 
+FOOTER = "end"
+REVISION = "revision"
+"""VBA that sends no such line is that of an earlier release."""
+GAME_LINE = "game"
+"""The first line of the text that a formula sends in place of a game's own Grid."""
+
 _HEX_DIGITS = "0123456789abcdefABCDEF"
+_MOST_ROWS = 2**24  # Calc's largest sheet
+_ERRORS = {
+    2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029: "#NAME?", 2036: "#NUM!",
+    2042: "#N/A", 2045: "#SPILL!", 2050: "#CALC!",
+}  # fmt: skip
+_TOO_MANY_CELLS = 2099  # our own code, which VBA sends in place of a range that it will not read
 
 
 def escaped(text: str) -> str:
@@ -40,15 +52,6 @@ def unescaped(field: str) -> str:
     if not all(len(piece) >= 5 and piece[0] == "u" and not piece[1:5].strip(_HEX_DIGITS) for piece in pieces):
         raise ValueError("a backslash is not followed by u and four hex digits")
     return joined_pairs(first + "".join(chr(int(piece[1:5], 16)) + piece[5:] for piece in pieces))
-
-
-FOOTER = "end"
-
-_ERRORS = {
-    2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029: "#NAME?", 2036: "#NUM!",
-    2042: "#N/A", 2045: "#SPILL!", 2050: "#CALC!",
-}  # fmt: skip
-_TOO_MANY_CELLS = 2099  # our own code, which VBA sends in place of a range that it will not read
 
 
 def excel_error(code: int) -> Unreadable:
@@ -92,12 +95,6 @@ def block_fields(rows: Sequence[Sequence[str | float | None]]) -> list[str]:
 
 def corner_fields(area: Area) -> list[str]:
     return [escaped(area.sheet), str(area.row), str(area.column)]
-
-
-GAME_LINE = "game"
-"""The first line of the text that a formula sends in place of a game's own Grid."""
-
-_MOST_ROWS = 2**24  # Calc's largest sheet
 
 
 def as_board(argument: Argument) -> Board:
@@ -162,17 +159,10 @@ def read_block(fields: list[str]) -> list[list[Value]]:
     return [values[start : start + columns] for start in range(0, len(values), columns)]
 
 
-REVISION = "revision"
-
-
 def with_note_on_rule(press: Press, host: Host) -> Press:
     """The earlier VBA does not send GameRule with a formula, so only a button can say that it is lost."""
+    usual, note = Shape.rule, f'formulas ignore {RULE.name} until "xl-ttt play" upgrades this workbook'
     with suppress(Refusal):  # the action reports it
-        if action_for(press).panel == GAME and read_setting(scope_for(press, host), RULE) not in (
-            None,
-            Shape.rule,
-        ):
-            return press._replace(
-                note=f'formulas ignore {RULE.name} until "xl-ttt play" upgrades this workbook'
-            )
+        if action_for(press).panel == GAME and read_setting(scope_for(press, host), RULE, usual) != usual:
+            return press._replace(note=note)
     return press

@@ -39,7 +39,8 @@ def select(tree: Tree, exploration: float) -> tuple[Path, SearchNode]:
 def puct_choice(node: SearchNode, exploration: float, may_grow: bool) -> Edge | None:
     """The edge with the highest Q + C * spread * prior * sqrt(N) / (1 + n), or None for an untried move.
 
-    The spread is that of the node's result, so the search narrows as the result becomes clear.
+    Q is the edge's value, C the exploration constant, N the node's visits and n the edge's. The spread
+    is the standard deviation of the node's result, so the search narrows as the result becomes clear.
     """
     if not node.edges:
         return None
@@ -62,7 +63,7 @@ def expand(tree: Tree, path: Path, node: SearchNode) -> SearchNode:
     """Add the best untried move to the path, and any blocks that it forces. Return the leaf."""
     if node.proven is not None or (len(tree.nodes) >= tree.capacity and path):
         return node
-    if node.next_prior is None:
+    if node.next_prior is None:  # list its moves: only defences, if the other side would win after a pass
         node.open(tree.prover, tree.prover.win(node.board.null_move(), EFFORT))
     while node.proven is None:
         parent, edge = node, tree.try_next(node)
@@ -108,8 +109,8 @@ def backpropagate(path: Path) -> None:
 
 
 def parts_for(position: Position) -> tuple[Evaluator, type[VcfProver], type[Bandit | Estimates]]:
-    """The evaluator, the prover and the figures that suit a game. Only those that it needs are imported."""
-    if position.shape.has_gravity:
+    """What values a leaf, what looks for forced wins, and what works out the win rates that are shown."""
+    if position.shape.has_gravity:  # each game imports only its own parts
         from xl_ttt.search.mcts.gravity import CarefulPlayouts, GravityProver
 
         return CarefulPlayouts(), GravityProver, Estimates

@@ -2,7 +2,7 @@
 
 Piskvorky 15x15, 0:0, 0     columns x rows; each player's level, or 0 for a human; which player opens
 8,8,250                     a move: its column and row, from 1 at the top left, and its milliseconds
--1                          the players' names and an error code, such as 15 for time, may follow the moves
+-1                          then perhaps the players' names, and an error code: 15 is time, -1 is unknown
 2,Renju                     Gomocup adds the result, and the tournament, which is named for its rule
 """
 
@@ -17,7 +17,7 @@ from xl_ttt.rules.rule_names import RULE_NUMBERS, rule_mentioned
 _HEADER = re.compile(rb"\W*Piskvorky +(\d{1,4}) *x *(\d{1,4})(?:.*:.*, *(1)\s*$)?", re.IGNORECASE)
 _BLANKS = b" \t" + BOM_UTF8
 _MOVE = re.compile(rb"\s*(\d{1,4}) *, *(\d{1,4})(?: *, *-?\d*)?\s*")
-_DAMAGED_MOVE = re.compile(rb"\W*\d+(?: *[,;\t] *-?\d|,\s*$| +\d[\d\s]*$)")  # but "1.2 beta" is a player
+_DAMAGED_MOVE = re.compile(rb"\W*\d+(?: *[,;\t] *-?\d|,\s*$| +\d[\d\s]*$)")  # "1.2 beta" is a player's name
 _TOURNAMENT = re.compile(rb"\s*-?\d+ *, *([A-Za-z].*)")
 _RESULT = re.compile(rb"[\r\n] *(\d+ *, *[A-Za-z][^\r\n]*|[1-9]\d*(?=\s*\Z))")
 _MOST_BYTES = 100_000
