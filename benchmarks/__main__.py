@@ -1,6 +1,7 @@
 """Run the benchmarks and print their results as Markdown."""
 
 import argparse
+import os
 import pkgutil
 import platform
 from importlib import import_module
@@ -23,6 +24,7 @@ def main() -> None:
     for name in names:
         if name not in available:
             parser.error(f"there is no benchmark named {name}; choose from {', '.join(available)}")
+    os.environ["XL_TTT_SLOW_TESTS"] = "1"  # or the tests' driver of Calc would decline to start it
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
     for name in names:
         print(f"\n## {name}\n", flush=True)
