@@ -1,7 +1,7 @@
 """What the workflow asks of Excel beyond `xl-ttt doctor --live`, which is content with the bridge.
 
 Excel must know each button's macro, also where `add` has put ours beside one that Excel itself saved,
-and every step of a sitting must go through xlwings.
+and every step of the trial must go through xlwings.
 """
 
 import sys
@@ -17,8 +17,8 @@ from xl_ttt.builder.vba.binary import VbaFile
 from xl_ttt.builder.workbook import build
 from xl_ttt.install.addin import find_addin
 from xl_ttt.install.doctor.live.excel import Excel
-from xl_ttt.install.doctor.live.program import Failed, Value
-from xl_ttt.install.doctor.live.sitting import steps
+from xl_ttt.install.doctor.live.runner import Failed, Value
+from xl_ttt.install.doctor.live.steps import steps
 from xl_ttt.install.interpreter import interpreter
 from xl_ttt.install.machine import this_machine
 from xl_ttt.sheet.actions import ACTIONS
@@ -30,7 +30,7 @@ MSO_FORM_CONTROL, MSO_TEXT_BOX, XL_BUTTON_CONTROL = 8, 17, 0
 
 class Trial(Excel):
     def ask(self, verb: str, *arguments: Value) -> list[Value]:
-        """The steps ask this of a program. Here the workflow's time limit ends an Excel that hangs."""
+        """The steps ask this of a runner. Here the workflow's time limit ends an Excel that hangs."""
         return getattr(self, verb)(*arguments) or []
 
     def add_own_button(self) -> None:
@@ -65,9 +65,9 @@ def faults_after_add(excel: Trial, folder: Path) -> Iterator[str]:
 
 
 def faults_in(excel: Trial, book: Path, buttons: set[tuple[str, str]]) -> Iterator[str]:
-    sitting = steps(book, None)
+    trial = steps(book, None)
     excel.open(str(book))
-    for subject, take in sitting:
+    for subject, take in trial:
         try:
             take(excel)
         except Failed as fault:

@@ -1,4 +1,4 @@
-# Plays the sitting of `xl-ttt doctor --live` in real Excel on Windows.
+# Runs the trial of `xl-ttt doctor --live` in real Excel on Windows.
 # It installs Microsoft 365, so whoever starts it needs an Office licence that allows that.
 name: Real Excel
 
@@ -51,8 +51,8 @@ jobs:
       - name: Open the game as a player does, which installs the add-in
         run: xl-ttt play --replace-addin
 
-      # A picture every few seconds shows the sheets, and any dialog that holds the sitting up.
-      - name: Play the sitting, and photograph the screen
+      # A picture every few seconds shows the sheets, and any dialog that holds the trial up.
+      - name: Run the trial, and photograph the screen
         shell: powershell
         run: |
           Add-Type -AssemblyName System.Windows.Forms, System.Drawing

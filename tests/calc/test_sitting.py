@@ -12,7 +12,7 @@ from tests import minimax
 from tests.builder.editing.own_books import write_original
 from tests.calc.driver import PATIENCE, find_soffice, join_calc, start_screen
 from tests.hosts.books import SECOND_RELEASE
-from xl_ttt.install.calc_trust import is_trusted
+from xl_ttt.install.calc import is_trusted
 from xl_ttt.install.machine import this_machine
 from xl_ttt.sheet.functions import win_rates
 

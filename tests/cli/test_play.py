@@ -17,7 +17,7 @@ from xl_ttt.builder.editing.draft import editing
 from xl_ttt.builder.vba.project import modules
 from xl_ttt.builder.vba.saved import read_modules
 from xl_ttt.hosts.file import read_saved_game
-from xl_ttt.install.calc_trust import trust
+from xl_ttt.install.calc import trust
 from xl_ttt.install.machine import command_line
 
 SCREEN = {"DISPLAY": ":none"}  # only the stand-in programs ever see it

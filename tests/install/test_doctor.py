@@ -9,7 +9,7 @@ from tests.builder.editing.changes import enter, set_interpreter, set_libreoffic
 from tests.hosts.books import FIRST_RELEASE, write_book
 from xl_ttt.builder.vba.project import vba_project
 from xl_ttt.install.addin import package_version, startup_folder
-from xl_ttt.install.calc_trust import runs_macros_in
+from xl_ttt.install.calc import runs_macros_in
 
 SAVED = FIRST_RELEASE.parent
 

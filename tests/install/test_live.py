@@ -18,8 +18,8 @@ from xl_ttt.builder.vba.project import vba_project
 from xl_ttt.install.addin import prepare_excel
 from xl_ttt.install.doctor.live import check_live
 from xl_ttt.install.doctor.live.excel import Excel
-from xl_ttt.install.doctor.live.program import Failed
-from xl_ttt.install.doctor.live.sitting import steps
+from xl_ttt.install.doctor.live.runner import Failed
+from xl_ttt.install.doctor.live.steps import steps
 
 ROOT = shlex.quote(str(Path(__file__).parents[2]))
 
@@ -70,7 +70,7 @@ def start(monkeypatch, running=()):
 def test_each_step_fails_when_what_it_tries_is_broken(monkeypatch, book):
     app, excel, _ = start(monkeypatch)
     excel.open(str(book))
-    program = SimpleNamespace(ask=lambda verb, *arguments: getattr(excel, verb)(*arguments))
+    runner = SimpleNamespace(ask=lambda verb, *arguments: getattr(excel, verb)(*arguments))
     take = dict(steps(book, None))
     for macro, step, fault in [
         ("PlaySquare", "3x3 double-click", "did not play its square"),
@@ -86,10 +86,10 @@ def test_each_step_fails_when_what_it_tries_is_broken(monkeypatch, book):
     ]:
         app.dead_macros = ()
         if macro in ("NewGame", "MakeMove", "ShowHint"):  # these need a move, and the board is empty
-            take["3x3 double-click"](program)
+            take["3x3 double-click"](runner)
         app.dead_macros = [macro]
         with pytest.raises(Failed, match=fault):
-            take[step](program)
+            take[step](runner)
 
 
 @pytest.mark.parametrize(("running", "ours"), [([7], [42]), ([42], [])])

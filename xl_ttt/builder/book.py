@@ -34,16 +34,16 @@ class Book(Workbook):  # type: ignore[misc]
             for member in draft.infolist():
                 data = draft.read(member)
                 if member.filename == "xl/styles.xml":
-                    data = _completed(data.decode(), iter(self.dxf_formats)).encode()
+                    data = _with_full_styles(data.decode(), iter(self.dxf_formats)).encode()
                 elif member.filename.startswith("xl/drawings/drawing"):
                     data = _with_buttons(data.decode(), has_macros=bool(self.vba_project)).encode()
                 final.writestr(member, data)
 
 
 def _with_buttons(drawing: str, *, has_macros: bool) -> str:
-    """XlsxWriter can give a shape neither a name, a macro nor round corners.
+    """Turn text boxes into buttons, with the name, macro and round corners that XlsxWriter cannot give.
 
-    Lite knows a button by its caption. Otherwise it is named after its macro, which Calc's saving drops.
+    Lite finds a button by its caption. Otherwise it is named after its macro, which `repair` relies on.
     """
     square = '<a:prstGeom prst="rect"><a:avLst/>'
     rounded = '<a:prstGeom prst="roundRect"><a:avLst><a:gd name="adj" fmla="val 12000"/></a:avLst>'
@@ -57,7 +57,9 @@ def _with_buttons(drawing: str, *, has_macros: bool) -> str:
     return drawing
 
 
-def _completed(styles: str, conditional: Iterator[Format]) -> str:
+def _with_full_styles(styles: str, conditional: Iterator[Format]) -> str:
+    """Give each conditional format a font, and the default style an alignment."""
+
     def with_font(dxf: re.Match[str]) -> str:
         look = next(conditional)  # Page.highlight gives each a font colour
         sized = dxf[0].replace("<color ", f'<sz val="{look.font_size}"/><color ', 1)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, confirm, echo
 
-from xl_ttt.cli.sources import Rule, WinLength
+from xl_ttt.cli.sources import Rule, Sheet, WinLength
 from xl_ttt.rules import Refusal, Shape, quoted, shape_of
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def play(
     size: Annotated[
         str | None, Option(help="15, or rows by columns as in 6x7.", show_default="by rule, or 3")
     ] = None,
-    sheet: Annotated[str | None, Option(help="The sheet to play on, where several have a Grid.")] = None,
+    sheet: Sheet = None,
     trust: Annotated[
         bool | None,
         Option("--trust/--no-trust", help="Whether LibreOffice may run BOOK's macros.", show_default="ask"),
@@ -85,7 +85,7 @@ def play(
 
 
 def _usual_name(shape: Shape) -> Path:
-    """Each kind of game has a workbook of its own, so that asking for one never ends another."""
+    """The default file name. Each kind of game has its own, so that starting one never ends another."""
     kind = "game" if shape.rule == Shape.rule else shape.rule
     if kind == "game" and shape.is_tiny:
         return Path("tic_tac_toe.xlsm")
@@ -114,8 +114,8 @@ def _traits(shape: Shape) -> list[str]:
 
 
 def _trusts(book: Path, machine: "Machine", answer: bool | None) -> bool:
-    """Whether to open it in a profile that allows its macros, which is asked once for those macros."""
-    from xl_ttt.install.calc_trust import is_trusted, own_profile, runs_macros_in, trust
+    """Whether to open it with its macros allowed. The user is asked once, and again if they change."""
+    from xl_ttt.install.calc import is_trusted, own_profile, runs_macros_in, trust
     from xl_ttt.install.machine import command_line
 
     if book.suffix.casefold() not in (".xlsm", ".ods") or runs_macros_in(machine, book.absolute().parent):

@@ -1,1 +1,1 @@
-"""Connecting a workbook, a spreadsheet program and this Python."""
+"""Setting a computer up to play, opening the game on it, and `doctor`, which checks all that."""

@@ -19,8 +19,7 @@ from xl_ttt.install.machine import Machine, command_line
 from xl_ttt.rules import Refusal
 
 ADDIN = "xlwings.xlam"
-UNKNOWN_VERSION = "unknown"
-_HAD_ADDIN = "excel-had-the-add-in"  # an empty file, by which a later run can tell that it has gone
+_HAD_ADDIN = "excel-had-the-add-in"  # an empty file, so that a later run can tell if the add-in has gone
 _RESTART = "If Excel is running, it loads the add-in when it next starts."
 _QUARANTINE = "If an antivirus program took it, restore it from that program's quarantine and allow it."
 
@@ -48,7 +47,7 @@ def startup_folder(machine: Machine) -> Path:
 
 
 def find_addin(machine: Machine) -> Path | None:
-    """The add-in that Excel loads. A second one would clash with it, wherever it is."""
+    """The add-in that Excel loads, from any of its places, since a second copy would clash with it."""
     places = [startup_folder(machine) / ADDIN]
     if machine.system == "Windows" and machine.excel:
         places.append(machine.excel.parent / "XLSTART" / ADDIN)
@@ -57,7 +56,7 @@ def find_addin(machine: Machine) -> Path | None:
 
 
 def _excel_sees(path: Path) -> bool:
-    """The Store's Python finds its private copies at the usual place, and only their real path tells."""
+    """Whether the file exists for Excel. The Store's Python also sees private copies, in LocalCache."""
     return os.path.isfile(path) and "LocalCache" not in Path(os.path.realpath(path)).parts
 
 
@@ -69,7 +68,7 @@ def how_to_reinstall(machine: Machine, *others: str) -> str:
     return command_line(*install, "--force-reinstall", f"xlwings=={package_version()}", *others)
 
 
-def obstacle(machine: Machine) -> str | None:
+def why_not_installable(machine: Machine) -> str | None:
     """Why `xl-ttt play` cannot install the add-in, and what to do."""
     if not (source := packaged(f"addin/{ADDIN}")).is_file():
         return f"{source} is missing. {_QUARANTINE} If you cannot, run `{how_to_reinstall(machine)}`."
@@ -81,18 +80,18 @@ def obstacle(machine: Machine) -> str | None:
     return None
 
 
-def disappearance(machine: Machine) -> str | None:
-    """What to say if Excel has had the add-in, and has it no longer."""
+def gone_warning(machine: Machine) -> str | None:
+    """A warning if Excel once had the add-in and it has gone, as when an antivirus program takes it."""
     if find_addin(machine) is None and os.path.exists(machine.own_folder / _HAD_ADDIN):
         return f"Excel's xlwings add-in has gone. {_QUARANTINE} Otherwise a new copy may be removed too."
     return None
 
 
 def addin_version(addin: Path) -> str:
-    """The version is a constant in the add-in's VBA, and nowhere else."""
+    """Read the add-in's version from a constant in its VBA, which is the only place that has it."""
     source = "\n".join(read_modules(addin).values())
     found = re.search(r'Const XLWINGS_VERSION As String = "([\w.+-]+)"', source)
-    return found[1] if found else UNKNOWN_VERSION
+    return found[1] if found else "unknown"
 
 
 def stale_scripts(machine: Machine) -> dict[Path, bytes]:
@@ -126,9 +125,9 @@ def prepare_excel(machine: Machine, consent: Consent) -> Iterator[str]:
 
 
 def _install_addin(machine: Machine, consent: Consent) -> Iterator[str]:
-    if gone := disappearance(machine):
+    if gone := gone_warning(machine):
         yield gone
-    if reason := obstacle(machine):
+    if reason := why_not_installable(machine):
         yield f"{reason} The game works without it."
     elif (addin := find_addin(machine)) is None:
         yield _add(machine, consent)

@@ -1,4 +1,4 @@
-"""The workbook that `xl-ttt play` opens: made if it is missing, and otherwise brought up to date."""
+"""The workbook that `xl-ttt play` opens: writing it, bringing it up to date, and keeping copies of it."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from xl_ttt.builder.vba.saved import default_python, is_as_released, is_current,
 from xl_ttt.builder.workbook import build
 from xl_ttt.hosts.file import open_workbook, save_new
 from xl_ttt.hosts.file.disk import passing_mark_on
-from xl_ttt.install.calc_trust import keeping_trust
+from xl_ttt.install.calc import keeping_trust
 from xl_ttt.install.interpreter import (
     interpreter_key,
     interpreter_path,
@@ -31,19 +31,19 @@ Say = Callable[[str], None]
 
 
 def is_lite(book: Path) -> bool:
-    """Such a workbook carries its own Python, and needs nothing set up."""
+    """Whether it is a workbook for xlwings Lite, which carries its own Python and needs no set-up."""
     return stored_code(book) not in (None, "absent")
 
 
 def is_ods(book: Path) -> bool:
-    """Calc's own format. The game works in it as it is, but only Calc can read it."""
+    """Whether it is in Calc's own format. The game works in such a file, but only Calc can read it."""
     return book.suffix.casefold() == ".ods" and os.path.isfile(book)
 
 
 def sheets_to_play(book: Path, sheet: str | None) -> list[str | None]:
-    """The one that is named, or else each that has a board, in the order of the tabs.
+    """The named sheet, or else every sheet that has a board, in the order of the tabs.
 
-    Never empty, so that reading the game says what is wrong with a workbook that has none.
+    With no board it is [None], so that the caller goes on to read the game, and is told what is wrong.
     """
     with open_workbook(book) as host:
         homes = [home for home in game_sheets(host) if Scope(host, home).usable_area(GRID)]
@@ -78,7 +78,7 @@ def ready_workbook(book: Path, machine: Machine, say: Say, shape: Shape = TIC_TA
 
 
 def _upgrade(book: Path, machine: Machine, say: Say) -> bool:
-    """Replace an earlier release's modules if nobody has edited them. Say whether none is left."""
+    """Replace an earlier release's modules if nobody has edited them. Return whether they are current."""
     held = {name: text for name, text in read_modules(book).items() if name in MODULES}
     if all(is_current(name, text) for name, text in held.items()):
         return True
@@ -86,9 +86,7 @@ def _upgrade(book: Path, machine: Machine, say: Say) -> bool:
         return False
     try:
         with editing(book, book, overwrite=True) as draft:
-            shortcuts = macros.shortcuts(draft.project)
             macros.install(draft.project, modules(without_home(default_python(held), machine)))
-            macros.set_shortcuts(draft.project, shortcuts)
             config_sheet.drop_outdated_rows(draft)
     except Refusal as refusal:
         say(f"Its xl_ttt modules are an earlier version's, and were not upgraded: {refusal}")
@@ -98,6 +96,7 @@ def _upgrade(book: Path, machine: Machine, say: Say) -> bool:
 
 
 def _use_this_python(book: Path, machine: Machine, say: Say, *, is_up_to_date: bool) -> None:
+    """Make the workbook start this Python, or else say why it starts another."""
     key, interpreter = interpreter_key(machine), str(interpreter_path(machine))
     if is_up_to_date:  # the VBA of earlier releases expands no variable
         interpreter = without_home(interpreter, machine)
@@ -124,10 +123,11 @@ def _mention_newer_ods(book: Path, say: Say) -> None:
 
 
 def _leave_portable_alone(book: Path, say: Say) -> Path:
+    """The workbook to play in. For a portable one that is a copy, so that it stays fit to share."""
     settings = config_sheet.read_settings(book)
     if settings is None or not config_sheet.is_portable(settings):
         return book
-    copy = config_sheet.own_copy(book)
+    copy = book.with_stem(f"{book.stem}-mine")
     if os.path.exists(copy):
         say(f"{book} is portable, so the game goes on in your copy, {copy}.")
     else:
@@ -142,7 +142,7 @@ def kept_folder(machine: Machine, book: Path) -> Path:
 
 
 def keep_copy(machine: Machine, book: Path) -> Iterator[str]:
-    """Keep the workbook as it now is, and the last version that Calc had not saved."""
+    """Keep two copies for `repair`: the workbook as it is, and its last version before Calc saved it."""
     folder = kept_folder(machine, book)
     is_new = not os.path.exists(folder / EARLIER)
     try:

@@ -13,7 +13,7 @@ from xl_ttt.rules import Refusal
 
 
 def interpreter() -> str:
-    """What to write in a workbook, ready to run."""
+    """This Python's path, as a workbook should hold it. A launcher is written first if one is needed."""
     machine = this_machine()
     write_launcher(machine)
     return without_home(str(interpreter_path(machine)), machine)
@@ -35,7 +35,7 @@ def expanded(named: str, machine: Machine) -> str:
 
 
 def interpreter_path(machine: Machine) -> Path:
-    """This Python or, on a Mac where its path needs quotes, a script that stands in for it."""
+    """This Python or, on a Mac where its path needs quotes, a launcher: a script that starts it."""
     if machine.system != "Mac" or not _needs_quotes(machine.python):
         return machine.python
     # Each Python gets its own, so that setting up one workbook never redirects another.
@@ -45,7 +45,7 @@ def interpreter_path(machine: Machine) -> Path:
 
 
 def is_this_python(named: str, machine: Machine) -> bool:
-    """python and python3 in one folder are the same. In two, they are two environments' links to one file."""
+    """Whether `named` is this Python. The folder must match too, as environments link to one file."""
     path, ours = Path(expanded(named, machine)), interpreter_path(machine)
     return (
         path.parent == ours.parent and os.path.exists(path) and os.path.exists(ours) and path.samefile(ours)
@@ -53,9 +53,9 @@ def is_this_python(named: str, machine: Machine) -> bool:
 
 
 def write_launcher(machine: Machine) -> Path | None:
-    """Write the stand-in if one is needed and missing, and return it.
+    """Write the launcher if one is needed and missing, and return it.
 
-    A link would not do: through one, Python loses sight of its virtual environment.
+    A symbolic link would not do: through one, Python loses sight of its virtual environment.
     """
     launcher = interpreter_path(machine)
     if os.access(launcher, os.X_OK) or launcher == machine.python:
@@ -71,7 +71,7 @@ def write_launcher(machine: Machine) -> Path | None:
 
 
 def _needs_quotes(path: Path) -> bool:
-    """xlwings' AppleScript hands the interpreter's path to the shell without them."""
+    """Whether a shell would misread the path, which xlwings' AppleScript passes on unquoted."""
     return any(character in " '\"$`\\;|&()<>*?[]#!" for character in str(path))
 
 

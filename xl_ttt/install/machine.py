@@ -39,7 +39,7 @@ class Machine(NamedTuple):
         return self.home / ".xl-ttt"
 
     def folder_for(self, purpose: str, book: Path) -> Path:
-        """Where we keep something about the workbook at this path."""
+        """A folder of ours for one workbook, named by a hash of its path."""
         return self.own_folder / purpose / hashlib.sha256(bytes(book.resolve())).hexdigest()[:16]
 
     @property
@@ -50,7 +50,7 @@ class Machine(NamedTuple):
 
     @property
     def spreadsheet_program(self) -> str | None:
-        """The one that opens our workbooks."""
+        """The program that opens our workbooks."""
         return "Excel" if self.excel else "LibreOffice" if self.libreoffice else None
 
     @property

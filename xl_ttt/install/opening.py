@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from xl_ttt.hosts.file.disk import refuse_if_open
-from xl_ttt.install.calc_profile import RUN_MACRO, libreoffice_with
-from xl_ttt.install.calc_trust import own_profile
+from xl_ttt.install.calc import RUN_MACRO, libreoffice_with, own_profile
 from xl_ttt.install.machine import Machine
 from xl_ttt.search.own.processes import Process
 
@@ -36,12 +35,12 @@ def open_on_screen(machine: Machine, book: Path, *, trusted: bool) -> str | None
                 return f"There is no screen for {program}"
     except OSError as error:
         return f"{program} did not start ({error.strerror})"
-    # On Windows, a program that hands the file to its running twin promises no exit code.
+    # On Windows, a program that passes the file to a running copy of itself may exit with any code.
     return f"{program} did not start" if process.returncode and machine.system != "Windows" else None
 
 
 def _finds_no_display(process: Process, messages: IO[bytes]) -> bool:
-    """Watch the program's first moments."""
+    """Whether the program says, in its first seconds, that it cannot open the display."""
     deadline = time.monotonic() + _SECONDS_TO_FAIL
     while process.poll() is None and time.monotonic() < deadline:
         time.sleep(0.05)
@@ -64,7 +63,7 @@ def _opening_command(machine: Machine, book: Path, trusted: bool) -> list[str]:
 
 
 def _is_open_with(profile: Path, book: Path) -> bool:
-    """LibreOffice's lock names the profile that holds it. That one shows its window, or clears the lock."""
+    """Whether this profile holds the workbook's lock. Started again, it shows the window or unlocks."""
     try:
         return (
             profile.name.encode() in book.resolve().with_name(f".~lock.{book.resolve().name}#").read_bytes()

@@ -168,6 +168,20 @@ def test_buttons_and_messages_keep_off_the_users_work_and_the_rest_is_copied():
     assert all(new[cell.coordinate].value == cell.value for row in old for cell in row if cell.value)
 
 
+def test_empty_merged_cells_are_not_taken_for_free_space():
+    beside_and_below = ["E1:P12", "A5:D12"]
+
+    def merge(_, sheet):
+        for cells in beside_and_below:
+            sheet.merge_range(cells, "")
+
+    write_book(MINE, names=SMALL, change=merge)
+    add()
+    places = [*buttons_in(OUT).values(), status_of(OUT)]
+    assert len(places) == 5
+    assert not [place for place in places for cells in beside_and_below if place.overlaps(raw.area(cells))]
+
+
 @pytest.mark.parametrize("check", [package_checks.openxml_audit, package_checks.microsoft_sdk])
 def test_the_validators_pass_a_sheet_that_gains_its_first_button_and_text(check):
     def change(workbook, sheet):

@@ -6,10 +6,8 @@ from pathlib import Path
 
 from xl_ttt.builder import config
 from xl_ttt.builder.editing import buttons, config_sheet, macros
-from xl_ttt.builder.editing.boards import find_boards
+from xl_ttt.builder.editing.boards import equip, find_boards
 from xl_ttt.builder.editing.draft import Draft, editing
-from xl_ttt.builder.editing.game import equip
-from xl_ttt.builder.editing.privacy import forget_old_pythons, forget_paths_in_messages
 from xl_ttt.builder.editing.repair import is_cut_off, reconnect
 from xl_ttt.builder.vba.project import modules
 from xl_ttt.builder.vba.saved import is_as_released
@@ -32,7 +30,7 @@ def add_engine(
 ) -> list[str]:
     """Write `book` with the engine in it as `output`, and return what the user must be told.
 
-    With no `interpreter` it is portable, and uses the Python on PATH. `kept` is as for `repair`.
+    With no `interpreter` it uses the Python on PATH. `kept` is the folder of copies that `repair` uses.
     """
     if output.suffix.lower() != ".xlsm":
         raise Refusal(f"A workbook with macros must end in .xlsm, which {quoted(output.name)} does not.")
@@ -40,28 +38,24 @@ def add_engine(
         raise Refusal(f"{book.name} is never changed: give the new workbook another name.")
     with editing(book, output, overwrite=force) as draft:
         if interpreter is None:
-            forget_paths_in_messages(draft)
+            config_sheet.forget_paths_in_messages(draft)
         notes = reconnect(draft, kept) if is_cut_off(draft.host) else []
         had_modules = bool(macros.our_modules(draft.project))
         notes += _upgrade_note(draft, force)
-        boards, doubts = find_boards(draft, grid, sheet)
-        shortcuts = macros.shortcuts(draft.project)
-        retired = macros.retire_make_move(draft.project) if boards else {}
+        boards, skipped = find_boards(draft, grid, sheet)
+        python, in_modules = _choose_python(draft, book, interpreter, had_modules)
+        retired = macros.install(draft.project, modules(in_modules), take_make_move=bool(boards))
         for module, old in retired.items():
             buttons.reassign(draft, f"{module}.{macros.MAKE_MOVE}", macros.MAKE_MOVE)
             notes.append(f"{macros.MAKE_MOVE} now runs Python. Your old code is kept as {old}, in {module}.")
-
-        python, in_modules = _choose_python(draft, book, interpreter, had_modules)
-        macros.install(draft.project, modules(in_modules), [macros.MAKE_MOVE] if retired else [])
-        macros.set_shortcuts(draft.project, shortcuts)
         for board in boards:
             notes += equip(draft, board, had_make_move=bool(retired), had_modules=had_modules)
         notes += _name_clashes(draft)
         if had_modules:
-            forget_old_pythons(draft)
+            config_sheet.forget_old_pythons(draft)
     if os.path.isfile(book.with_suffix(".py")) and not os.path.isfile(output.with_suffix(".py")):
         notes.append(f"xlwings finds {book.stem}.py only beside a workbook named {book.stem}.xlsm.")
-    return [f"Wrote {output}, which {python}.", *notes, *doubts]
+    return [f"Wrote {output}, which {python}.", *notes, *skipped]
 
 
 def _upgrade_note(draft: Draft, force: bool) -> Iterator[str]:
@@ -81,12 +75,12 @@ def _upgrade_note(draft: Draft, force: bool) -> Iterator[str]:
 def _choose_python(
     draft: Draft, book: Path, interpreter: str | None, had_modules: bool
 ) -> tuple[str, str | None]:
-    """Say which Python the workbook starts, and return the one that its modules must name, if any."""
+    """Set the Python on xlwings.conf if we may. Return "starts …", and any path for DEFAULT_PYTHON."""
     config_sheet.drop_outdated_rows(draft)
     settings, key = config_sheet.settings_in(draft.host), config.key_for(interpreter)
     named, wanted = (settings or {}).get(key), interpreter or config.ON_PATH
     keys = [key] if interpreter else [config.WINDOWS_KEY, config.POSIX_KEY]
-    # The sheet also rules the user's own xlwings code, and a portable workbook stays fit to share.
+    # Leave the sheet alone if the user's own xlwings code reads it. A portable workbook stays portable.
     may_change = (interpreter is None and config_sheet.is_ours(settings)) or (
         not config_sheet.serves_own_code(book, settings, draft.project.sources)
         and (settings is None or had_modules)

@@ -1,15 +1,29 @@
-"""Which cells of someone's workbook are to be played on."""
+"""Finding the boards in someone's workbook, and giving each what it lacks for a whole game.
 
-from xl_ttt.builder.editing.draft import Draft
+The new names belong to the board's sheet, so that no two games share one.
+"""
+
+import re
+from collections.abc import Iterator
+
+from xl_ttt.builder.editing import buttons, macros
+from xl_ttt.builder.editing.draft import Draft, unused
+from xl_ttt.builder.editing.space import Space
+from xl_ttt.game.values import describe
 from xl_ttt.hosts.file import FileHost
 from xl_ttt.rules import Refusal, listed, quoted
-from xl_ttt.sheet import inputs, names
-from xl_ttt.sheet.cells import Area, area_of, format_reference
+from xl_ttt.sheet import inputs, memory, names, ownership
+from xl_ttt.sheet.actions import ACTIONS
+from xl_ttt.sheet.cells import Area, Write, area_of, format_reference
 from xl_ttt.sheet.host import DefinedName
 from xl_ttt.sheet.inputs import as_mark
+from xl_ttt.sheet.names import PREFIX, STATUS
+from xl_ttt.sheet.ownership import LOG_SHEET
 from xl_ttt.sheet.scope import Scope, require_game
 
 _FORMULAS_ALONE = 'it has only the formulas, such as =BESTMOVE("XO./.X./...")'
+_LONG_MESSAGE = (560, 16)  # in pixels
+_LOG_HEADINGS = ("Mark", "Square", "By")
 
 
 def grid_names(host: FileHost) -> list[DefinedName]:
@@ -17,7 +31,7 @@ def grid_names(host: FileHost) -> list[DefinedName]:
 
 
 def find_boards(draft: Draft, grid: str | None, sheet: str | None) -> tuple[list[Area], list[str]]:
-    """The boards to equip, and a sentence for each that is passed over. `grid` is given the name Grid."""
+    """The boards, and a sentence on each Grid that is not one. A range in `grid` gets the name Grid."""
     host = draft.host
     sheet = None if sheet is None else host.sheet_named(sheet)
     if grid is not None:
@@ -27,21 +41,21 @@ def find_boards(draft: Draft, grid: str | None, sheet: str | None) -> tuple[list
     grids = grid_names(host)
     if not grids:
         return [], [f"No range is named {names.GRID}, so {_FORMULAS_ALONE}. For a game, add --grid B2:D4."]
-    boards, doubts = [], []
+    boards, skipped = [], []
     for name in grids:
         if area := area_of(name.refers_to):
-            host.worksheet(area.sheet)  # damage is a reason to stop, and no mere doubt
+            host.worksheet(area.sheet)  # a damaged sheet must stop `add`, so read it outside the `try`
         try:
             board = _board_on(draft, name.scope or (area and area.sheet) or host.tabs[0])
         except Refusal as refusal:
-            doubts.append(f"One {names.GRID} is not a board, and was left alone. {refusal}")
+            skipped.append(f"One {names.GRID} is not a board, and was left alone. {refusal}")
         else:
             boards.append(board)
-    return [board for board in dict.fromkeys(boards) if sheet in (None, board.sheet)], doubts
+    return [board for board in dict.fromkeys(boards) if sheet in (None, board.sheet)], skipped
 
 
 def _board_on(draft: Draft, sheet: str) -> Area:
-    """New Game wipes a board, so cells that hold anything but marks are not taken for one."""
+    """The sheet's board. Cells that hold anything but marks are refused, since New Game would wipe them."""
     scope = Scope(draft.host, sheet)
     board = inputs.find_board(scope)
     for place, cell in zip(board.cells(), scope.cells(board), strict=True):
@@ -74,10 +88,114 @@ def _name_board(draft: Draft, board: Area) -> Area:
     elif not any(
         name.scope == board.sheet or (area_of(name.refers_to) or board).sheet == board.sheet for name in grids
     ):
-        _board_on(draft, grids[0].scope or board.sheet)  # or the new name would hide one of the user's own
+        _board_on(draft, grids[0].scope or board.sheet)  # refuses if the other Grid is no board
         draft.host.define(names.GRID, format_reference(board), board.sheet)
     if (named := _board_on(draft, board.sheet)) != board:
         raise Refusal(
             f"{names.GRID} is {named.address} already: leave out --grid, or delete that name first."
         )
     return board
+
+
+def equip(draft: Draft, board: Area, *, had_make_move: bool, had_modules: bool) -> Iterator[str]:
+    """Add the double-click, buttons, move log and status cell, and yield what the user must be told.
+
+    A workbook that had a Make Move, its own or ours, goes on getting figures in K6 and K8:K16.
+    """
+    scope, space = Scope(draft.host, board.sheet), Space(draft, board)
+    on_sheet = f"on the sheet {quoted(board.sheet)}"
+    if line := macros.add_double_click(draft.project, draft.module_behind(board.sheet)):
+        yield f"Your own code handles a double-click {on_sheet}. To play by one, add this line to it: {line}"
+
+    added, place = buttons.add_buttons(draft, space, board, buttons.PLAYING)
+    captions = listed(action.caption for action in added)
+    if place:
+        yield f"Added {captions} at {place.cell(0, 0).address} {on_sheet}."
+    elif added:
+        yield f"There is no room near the board {on_sheet}, so {captions} got no button."
+
+    owned = ownership.owned(scope)
+    theirs = [name for name in names.PLAIN if _is_theirs(draft, scope, name, board, is_upgrade=had_modules)]
+    for name in theirs:
+        yield f"Your name {name} is left alone: the game goes by {PREFIX}{name}."
+        if name != STATUS:
+            draft.host.define(PREFIX + name, "FALSE", board.sheet)
+    if not scope.defines(names.MOVE_LOG):
+        _add_log(draft, board)
+        has_figures = names.CHOSEN_MOVE in owned and _is_filled(scope, names.CHOSEN_MOVE)
+        if not (had_make_move or has_figures) and (not had_modules or ACTIONS["make_move"] in added):
+            draft.host.define(names.NO_FIGURES, "TRUE", board.sheet)
+        yield from _list_settings(Scope(draft.host, board.sheet))
+    if STATUS in theirs or not (scope.defines(STATUS) or scope.defines(PREFIX + STATUS)):
+        yield from _add_status(draft, space, board, PREFIX + STATUS if STATUS in theirs else STATUS)
+        owned.append(STATUS)
+
+    scope = Scope(draft.host, board.sheet)
+    if record := ownership.record_of(scope, owned):
+        draft.host.define(record.name, record.refers_to, record.scope)
+    yield from _check_game(scope, board)
+
+
+def _is_theirs(draft: Draft, scope: Scope, name: str, board: Area, *, is_upgrade: bool) -> bool:
+    """Whether the user has defined one of the game's names, such as Status, to mean something else."""
+    if not scope.defines(name) or scope.defines(PREFIX + name):
+        return False
+    if name not in names.SETTINGS and ownership.left_alone(scope, name):
+        return True
+    if is_upgrade or name in (names.CHOSEN_MOVE, names.WIN_RATES):
+        return False
+    try:
+        inputs.read_setting(scope, names.SETTINGS[name]) if name in names.SETTINGS else scope.area(name)
+    except Refusal:
+        return True
+    if name == "NumSim":  # the original's own name, wherever it is kept
+        return False
+    formulas = [formula for sheet in draft.host.sheet_names for formula in draft.formulas(sheet)]
+    uses = re.sub(r'"[^"]*"', "", " ".join([*formulas, *(each.refers_to for each in draft.host.names())]))
+    is_elsewhere = (scope.usable_area(name) or board).sheet != board.sheet
+    return is_elsewhere or bool(re.search(rf"(?i)(?<![\w.]){name}(?![\w.(]|'?!)", uses))
+
+
+def _is_filled(scope: Scope, name: str) -> bool:
+    return scope.cells(ownership.result_areas(scope)[name])[0].value is not None
+
+
+def _list_settings(scope: Scope) -> Iterator[str]:
+    for name in filter(scope.defines, names.SETTINGS):
+        value = memory.value_of(scope, name) if scope.usable_area(name) else scope.constant(name)
+        yield f"The game follows your {name}, which holds {describe(value)}."
+
+
+def _add_log(draft: Draft, board: Area) -> None:
+    """Add the move log on a hidden sheet. It tells whose turn it is, and what Undo takes back."""
+    title = unused(LOG_SHEET + "{}", [tab.casefold() for tab in draft.host.tabs])
+    draft.add_hidden_sheet(title)
+    draft.write([Write(Area(title, 1, 1, columns=len(_LOG_HEADINGS)), [_LOG_HEADINGS])])
+    log = Area(title, 2, 1, board.rows * board.columns, len(_LOG_HEADINGS))
+    draft.host.define(names.MOVE_LOG, format_reference(log), board.sheet)
+
+
+def _add_status(draft: Draft, space: Space, board: Area, name: str) -> Iterator[str]:
+    wishes = [board.cell(board.rows + 1, 0), board.cell(-2, 0)]
+    is_protected = draft.host.worksheet(board.sheet).is_protected
+    if not is_protected and (place := space.take(*_LONG_MESSAGE, wishes)):
+        status = place.cell(0, 0)
+        draft.host.define(name, format_reference(status), board.sheet)
+        draft.write([Write(status, [["The game's messages appear here, once macros are allowed."]])])
+        yield f"The game's messages appear in {status.address}."
+        return
+    if name != STATUS:
+        draft.host.define(name, "FALSE", board.sheet)
+    if is_protected:
+        yield f"Each message will be a message box, since {quoted(board.sheet)} is protected."
+    else:
+        yield f"Each message will be a message box until you name an empty cell {name}."
+
+
+def _check_game(scope: Scope, board: Area) -> Iterator[str]:
+    if scope.host.is_locked(board):
+        yield f"No move can be made yet. Unlock {board.address}, or unprotect its sheet."
+    try:
+        inputs.read_game(scope)
+    except Refusal as refusal:
+        yield f"No move can be made yet. {refusal}"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
-from typing import NamedTuple
 
 from lxml import etree
 from xlsxwriter import Workbook
@@ -26,14 +25,13 @@ _NUMBERED = "{urn:schemas-microsoft-com:office:office}spid"  # holds the number 
 _SHAPE_NUMBER = re.compile(rb"_x0000_s(\d+)")
 
 
-class Added(NamedTuple):
-    actions: list[Action]
-    place: Area | None
-    """None if there was no room, or no need."""
+def add_buttons(
+    draft: Draft, space: Space, board: Area, actions: Sequence[Action]
+) -> tuple[list[Action], Area | None]:
+    """Add the buttons that the sheet lacks: under the first action's button, or else beside the board.
 
-
-def add_buttons(draft: Draft, space: Space, board: Area, actions: Sequence[Action]) -> Added:
-    """Add those that the sheet lacks. They go under the first if it is there, and else beside the board."""
+    Return their actions and the cells that they cover, or None if there was no room or no need.
+    """
     macros = {action: called(draft.project, action.macro) for action in actions}
     present = {shape.macro.casefold(): shape for shape in space.drawn}
     missing = {action: macro for action, macro in macros.items() if macro.casefold() not in present}
@@ -43,7 +41,7 @@ def add_buttons(draft: Draft, space: Space, board: Area, actions: Sequence[Actio
     place = space.take(inset + width, len(missing) * (_HEIGHT + _GAP), wishes) if missing else None
     if place:
         copy_buttons(_drawn(missing, space, place, inset, width), _SCRATCH, draft, board.sheet)
-    return Added(list(missing), place)
+    return list(missing), place
 
 
 def _drawn(macros: Mapping[Action, str], space: Space, place: Area, inset: int, width: int) -> Draft:
@@ -108,7 +106,7 @@ def reassign(draft: Draft, old: str, new: str) -> None:
 
 
 def _bare(macro: str) -> str:
-    """Without its workbook and its module, which Calc adds."""
+    """A macro's name in lower case, without the workbook and the module that Calc puts before it."""
     return re.split("[!.]", macro)[-1].casefold()
 
 

@@ -1,6 +1,7 @@
-"""Which Python a workbook starts: a cell of its sheet xlwings.conf."""
+"""Reading and changing which Python a workbook starts, and removing stray copies of that path."""
 
 import os
+import re
 from collections.abc import Mapping
 from itertools import takewhile
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import cast
 from xl_ttt.builder.config import ON_PATH, POSIX_KEY, SHEET, WINDOWS_KEY, config_rows
 from xl_ttt.builder.editing.draft import Draft, editing
 from xl_ttt.builder.editing.macros import calls_xlwings
-from xl_ttt.builder.editing.privacy import forget_old_pythons
 from xl_ttt.hosts.file import FileHost, open_workbook
 from xl_ttt.sheet.cells import Area, Cell, Plain, Write
 
@@ -19,6 +19,10 @@ _OUTDATED = {"ADD_WORKBOOK_TO_PYTHONPATH": "false", "PYTHONPATH": ""}
 
 Settings = dict[str, str]
 """The sheet's keys, in capitals and in order, with their values."""
+_IN_A_MESSAGE = re.compile(rb"(\(it tried |xlwings cannot put )[^<]+?(\)\.| on a command line)")
+_PYTHON = re.compile(rb"(?i)[\\/]python[\w.-]*(?=</)")
+_BEFORE_A_STRING = re.compile(rb"(?=<(?:\w+:)?si[\s/>])")
+_SHOWN = re.compile(rb"""t\s*=\s*["']s["'][^<]*(?:</?(?:\w+:)?f\b[^<]*)*<(?:\w+:)?v>\s*(\d+)""")
 
 
 def read_settings(book: Path) -> Settings | None:
@@ -27,7 +31,7 @@ def read_settings(book: Path) -> Settings | None:
 
 
 def settings_in(host: FileHost) -> Settings | None:
-    """What xlwings would read, which is from A1 down to the first gap, or None with no such sheet."""
+    """The settings as xlwings reads them, from A1 down to the first gap. None if there is no such sheet."""
     if SHEET not in map(str.casefold, host.sheet_names):
         return None
     rows = _rows_in_use(host)
@@ -49,13 +53,13 @@ def is_ours(settings: Settings | None) -> bool:
 
 
 def serves_own_code(book: Path, settings: Settings | None, sources: Mapping[str, str]) -> bool:
-    """Whether the user's own Python depends on the settings. Run main and Import Functions need no macro."""
+    """Whether the user's own Python uses the settings: through their VBA, or a file beside the book."""
     beside = (book.with_suffix(".py"), book.with_name(SHEET))
     return calls_xlwings(sources) or (not is_ours(settings) and any(map(os.path.isfile, beside)))
 
 
 def drop_outdated_rows(draft: Draft) -> None:
-    """Only from our own sheet, and only while they hold what we put there."""
+    """Remove the _OUTDATED rows, if the sheet is ours and nobody has changed them."""
     settings = settings_in(draft.host) or {}
     if not (is_ours(settings) and settings.items() >= _OUTDATED.items()):
         return
@@ -66,13 +70,8 @@ def drop_outdated_rows(draft: Draft) -> None:
         draft.write([Write(Area(SHEET, 1, 1, len(rows), 2), cast(list[list[Plain]], kept + blank))])
 
 
-def own_copy(portable: Path) -> Path:
-    """Where a user's game is kept, so that a portable workbook stays fit to share."""
-    return portable.with_stem(f"{portable.stem}-mine")
-
-
 def changes(host: FileHost, keys: list[str], python: str) -> list[Write]:
-    """What sets these keys and no others, or nothing if that would disturb someone's own cells."""
+    """The writes that set these keys to `python`, or [] if that would disturb the user's own cells."""
     rows = _rows_in_use(host)
     held = [str(key.value).upper() for key, _ in rows]
     new = [key for key in keys if key not in held]
@@ -89,7 +88,7 @@ def changes(host: FileHost, keys: list[str], python: str) -> list[Write]:
 
 
 def set_interpreter(book: Path, key: str, interpreter: str) -> bool:
-    """Say whether it could be done."""
+    """Set one key in the file, and return whether that could be done."""
     with open_workbook(book) as host:
         writes = changes(host, [key], interpreter)
     if writes:
@@ -97,3 +96,27 @@ def set_interpreter(book: Path, key: str, interpreter: str) -> bool:
             draft.write(writes)
             forget_old_pythons(draft)
     return bool(writes)
+
+
+def forget_paths_in_messages(draft: Draft) -> None:
+    """Take Python's path, which may name its user, out of saved errors. Call before reading any sheet."""
+    package = draft.package
+    for part in draft.linked(draft.host.part, "sharedStrings", "worksheet"):
+        if any(map(_IN_A_MESSAGE.search, package.scan(part))):
+            package.write(part, _IN_A_MESSAGE.sub(rb"\1Python\2", package.read(part)))
+
+
+def forget_old_pythons(draft: Draft) -> None:
+    """Blank each Python path that no cell shows. Old text lingers in the table of shared strings."""
+    for part in draft.linked(draft.host.part, "sharedStrings"):
+        if not any(map(_PYTHON.search, draft.package.scan(part))):
+            continue
+        head, *strings = _BEFORE_A_STRING.split(draft.package.read(part))
+        unused = {index for index, string in enumerate(strings) if _PYTHON.search(string)}
+        for sheet in draft.host.sheet_names:
+            for piece in draft.scan(sheet):
+                unused.difference_update(map(int, _SHOWN.findall(piece)))
+        for index in unused:
+            strings[index] = re.sub(rb">[^<]+", b">", strings[index])
+        if unused:
+            draft.package.write(part, head, b"".join(strings))

@@ -1,4 +1,4 @@
-"""A workbook whose structure is being changed. A part that is not asked for is copied byte for byte."""
+"""Draft: a workbook whose structure is being changed. Parts that do not change are copied byte for byte."""
 
 import html
 import posixpath
@@ -54,7 +54,7 @@ _AFTER_LEGACY_DRAWING = (
 
 @contextmanager
 def editing(book: Path, output: Path, *, overwrite: bool) -> Iterator["Draft"]:
-    """`output` is written when the block ends. After a Refusal, no file has changed."""
+    """Yield a draft of `book`, and save it as `output` at the end. After a Refusal, no file has changed."""
     with (
         passing_mark_on(book, output),
         replacing(output, overwrite=overwrite) as new_file,
@@ -73,7 +73,7 @@ def editing(book: Path, output: Path, *, overwrite: bool) -> Iterator["Draft"]:
 
 
 def unused(pattern: str, taken: Container[str]) -> str:
-    """The pattern, with a number for its {} if it needs one. `taken` is in lower case."""
+    """A name that is not `taken` (in lower case): the pattern with nothing for its {}, or else 2, 3…"""
     names = (pattern.format(number if number > 1 else "") for number in count(1))
     return next(name for name in names if name.casefold() not in taken)
 
@@ -116,7 +116,7 @@ class Draft:
         return [link.part for link in links if link.kind in kinds and link.part in self.package.members]
 
     def _formulas(self, sheet: str) -> set[str]:
-        """Those of its cells, validations and conditional formats. A large sheet is not parsed for them."""
+        """The formulas of a sheet's cells, validations and conditional formats, found without parsing it."""
         return {
             html.unescape(formula.decode())
             for piece in self.scan(sheet)
@@ -136,7 +136,7 @@ class Draft:
         return worksheet.frame
 
     def code_name(self, sheet: str) -> str:
-        """What ties a sheet to its module, or "" if it has none."""
+        """The name of the sheet's VBA module, or an empty string if it has none."""
         properties = self.host.worksheet(sheet).frame.find("{*}sheetPr")
         return "" if properties is None else properties.get("codeName", "")
 
@@ -160,7 +160,7 @@ class Draft:
         self._written += (place for write in writes for place in write.area.cells())
 
     def add_hidden_sheet(self, title: str) -> None:
-        """It goes last, so that the others keep their numbers."""
+        """Add it after the last sheet, so that the others keep their numbers."""
         number = max(int(tab.get("sheetId", "0")) for tab in self._tabs) + 1
         tab = self._add_part(self.host.part, "worksheet", _NO_CELLS, child(self.host.root, "sheets"), "sheet")
         tab.attrib.update({"name": title, "sheetId": str(number), "state": "hidden"})
@@ -200,7 +200,7 @@ class Draft:
             self.package.write_tree(self.host.part, root)
 
     def _start_shared_strings(self) -> None:
-        """We write text inline, to spare the user's table of it. If there is none, our text starts one."""
+        """If the workbook has no shared strings, move our inline text into a new table of them."""
         part = self._only("sharedStrings")
         if not self._written or (part and any(map(_STRING.search, self.package.scan(part)))):
             return
@@ -229,7 +229,7 @@ class Draft:
         return self.host.root.findall("{*}sheets/{*}sheet")
 
     def _add_part(self, owner: str, kind: str, data: bytes, parent: Element, tag: str) -> Element:
-        """Return a new last child of `parent`, which points to the part."""
+        """Add a part, and return a new last child of `parent` that points to it."""
         link = {f"{{{_LINKS}}}id": self._link_new(owner, kind, data)}
         return etree.SubElement(parent, sibling_tag(parent, tag), link, nsmap={"r": _LINKS})
 

@@ -10,7 +10,7 @@ from xl_ttt.builder.vba.project import MODULES, sheet_events
 from xl_ttt.builder.vba.saved import PREFIX
 
 MAKE_MOVE = "MakeMove"
-OFFERED_IN = "TttMacros"
+OFFERED_IN = "TttMacros"  # the module of the macros and functions that users call
 _PLAY_SQUARE = "PlaySquare"
 
 _TEXT = r""""[^"\r\n]*"|'.*|\bRem\s.*"""  # a string or a comment
@@ -19,13 +19,13 @@ _OWN_MAKE_MOVE = (
     rf"(?im)^([ \t]*(?:(?:Public|Private|Static) +)*Sub +){MAKE_MOVE}(?= *(?:\( *\))? *(?:[':]|\r?$))"
 )
 _SHORTCUT = r"(?im)^Attribute ({})(\.VB_ProcData\.VB_Invoke_Func .*\n)"
-# What our modules take from VBA's library, less its reserved words. Anyone's public name would hide one.
+# The built-in VBA functions that our modules call, and that a user's public name could hide.
 _BUILT_IN = (
     "AscW", "ChrW", "CreateObject", "Environ", "EOF", "Err", "FreeFile", "Hex", "IIf", "InStr", "InStrRev",
     "IsArray", "IsEmpty", "IsMissing", "IsNull", "IsObject", "Kill", "LCase", "Left", "Mid", "MsgBox",
     "Replace", "Right", "Shell", "Split", "Str", "Switch", "Timer", "Trim", "UCase", "Val", "VarType",
 )  # fmt: skip
-_EXCEL_ONLY = ("CreateObject", "Timer")  # Calc leaves each procedure before it comes to these
+_EXCEL_ONLY = ("CreateObject", "Timer")  # Calc never runs the lines that call these
 _PUBLIC = re.compile(
     r"(?im)^[ \t]*(?:Public +)?(?:Static +|Declare +(?:PtrSafe +)?)?"
     r"(?:Sub|Function|Property +\w+|Enum|Type) +(\w+)"
@@ -42,20 +42,13 @@ def own_modules(sources: Mapping[str, str]) -> dict[str, str]:
 
 
 def calls_xlwings(sources: Mapping[str, str]) -> bool:
-    """Whether the user's own code does."""
+    """Whether the user's own VBA calls xlwings."""
     return any(
         re.search(r"(?i)\b(RunPython|CallUDF)\b", _code(text)) for text in own_modules(sources).values()
     )
 
 
-def shortcuts(project: VbaFile) -> dict[str, str]:
-    """The attributes that give keys to our macros and to the user's MakeMove, by macro."""
-    ours = re.findall(_SHORTCUT.format(r"\w+"), our_modules(project).get(OFFERED_IN, ""))
-    theirs = re.findall(_SHORTCUT.format(MAKE_MOVE), "".join(own_modules(project.sources).values()))
-    return dict(ours + theirs)
-
-
-def set_shortcuts(project: VbaFile, attributes: Mapping[str, str]) -> None:
+def _set_shortcuts(project: VbaFile, attributes: Mapping[str, str]) -> None:
     text = our_modules(project)[OFFERED_IN]
     for name, attribute in attributes.items():
         text = re.sub(
@@ -83,11 +76,11 @@ def qualified(project: VbaFile) -> list[str]:
     return [name for name in _BUILT_IN if name not in _EXCEL_ONLY and re.search(rf"\bVBA\.{name}\b", code)]
 
 
-def retire_make_move(project: VbaFile) -> dict[str, str]:
+def _retire_make_move(project: VbaFile) -> dict[str, str]:
     """Rename the user's own MakeMove, so that whatever ran it runs ours. Return its new name by module."""
     own = own_modules(project.sources)
     if called(project, MAKE_MOVE) != MAKE_MOVE or project.find(MAKE_MOVE):
-        return {}  # ours gave way before, or must give way to a module of that name
+        return {}  # ours has a prefix already, or needs one because a module has that name
     homes = [
         name for name, text in own.items() if re.search(_OWN_MAKE_MOVE, text) and _runs_macros(project, name)
     ]
@@ -95,7 +88,7 @@ def retire_make_move(project: VbaFile) -> dict[str, str]:
     for name, text in own.items():
         if name in homes:
             text = re.sub(_OWN_MAKE_MOVE, rf"\1{kept}", text)
-            text = re.sub(_SHORTCUT.format(MAKE_MOVE), "", text)  # the key goes with the name
+            text = re.sub(_SHORTCUT.format(MAKE_MOVE), "", text)  # the shortcut key passes to ours
             text = re.sub(rf"(?im)^Attribute {MAKE_MOVE}\.", f"Attribute {kept}.", text)
         for home in homes:
             qualifier = rf"{re.escape(home)}|Me" if home == name else re.escape(home)
@@ -105,31 +98,38 @@ def retire_make_move(project: VbaFile) -> dict[str, str]:
     return dict.fromkeys(homes, kept)
 
 
-def install(project: VbaFile, modules: Mapping[str, str], meant: Iterable[str] = ()) -> None:
-    """Write our modules. A name in them that the user's code needs gives way, and takes a prefix.
+def install(project: VbaFile, modules: Mapping[str, str], *, take_make_move: bool = False) -> dict[str, str]:
+    """Write our modules, and keep the shortcut keys. A name that the user's code needs gets a prefix in ours.
 
     A public name is seen by the whole project, so ours would make the user's Sub NewGame ambiguous, and
-    would take the place of their undeclared variable Answer. By a name in `meant`, they mean ours.
+    would take the place of their undeclared variable Answer. With `take_make_move`, their MakeMove is
+    renamed instead, and the result is its new name by module.
     """
+    shortcuts = re.findall(_SHORTCUT.format(r"\w+"), our_modules(project).get(OFFERED_IN, ""))
+    shortcuts += re.findall(_SHORTCUT.format(MAKE_MOVE), "".join(own_modules(project.sources).values()))
+    retired = _retire_make_move(project) if take_make_move else {}
+    meaning_ours = {MAKE_MOVE.casefold()} if retired else set()
     before = _folded(public_names(our_modules(project).values()))
     own, offered = own_modules(project.sources), public_names([modules[OFFERED_IN]])
     declared = _folded([*own, *public_names(text for name, text in own.items() if project.is_standard(name))])
-    used = {text: _folded(_words(_code(text))) - _folded(meant) for text in own.values()}
+    used = {text: _folded(_words(_code(text))) - meaning_ours for text in own.values()}
 
-    def gives_way(name: str) -> bool:
+    def clashes(name: str) -> bool:
         if (key := name.casefold()) in before or (PREFIX + name).casefold() in before:
-            return key not in before  # buttons and formulas go on calling it as they did
+            return key not in before  # an upgrade keeps the name that buttons and formulas call
         users = [text for text, words in used.items() if key in words]
         return key in declared or any(name not in offered or not _declares(text, name) for text in users)
 
-    spelling = {name: PREFIX + name for name in public_names(modules.values()) if gives_way(name)}
+    spelling = {name: PREFIX + name for name in public_names(modules.values()) if clashes(name)}
     spelling |= {name: f"VBA.{name}" for name in _BUILT_IN if name.casefold() in declared}
     for name, text in modules.items():
         project.write(name, _respelt(text, spelling))
+    _set_shortcuts(project, dict(shortcuts))
+    return retired
 
 
 def add_double_click(project: VbaFile, module: str) -> str | None:
-    """If the user handles a double-click already, leave it, and return the line that theirs would need."""
+    """Add our handler to a sheet's module. If the user has one, return the line that it needs instead."""
     handler = sheet_events()[sheet_events().index("Private Sub") :]
     handler = handler.replace(_PLAY_SQUARE, called(project, _PLAY_SQUARE))
     text = project.sources[module]
@@ -144,20 +144,20 @@ def add_double_click(project: VbaFile, module: str) -> str | None:
 
 
 def _runs_macros(project: VbaFile, module: str) -> bool:
-    """A button cannot run the method of a class or a form."""
+    """Whether a button can run a Sub in this module. It cannot in a class or a form."""
     documents = [*project.documents("worksheet"), *project.documents("workbook")]
     return project.is_standard(module) or module in documents
 
 
 def _declares(text: str, name: str) -> bool:
-    """Whether a module that uses this name means something of its own, which then hides ours."""
+    """Whether a module that uses this name has its own declaration of it, which hides ours."""
     keyword = "Dim|Static|Const|Private|Public|Sub|Function|ByVal|ByRef"
     declaration = rf"({keyword}) +{name}|{name}(\(.*?\))? +As|Option +Explicit"
     return bool(re.search(rf"(?i)\b({declaration})\b", _code(text)))
 
 
 def _respelt(text: str, spelling: Mapping[str, str]) -> str:
-    """A word in a string or after a dot is something else, unless one of our modules is named before it."""
+    """Rename words in code. Strings, comments and members of other objects are left alone."""
     for old, new in spelling.items():
         text = re.sub(rf"({_OURS}){old}\b", rf"\g<1>{new}", text)
     return re.sub(rf"{_TEXT}|(?<![.\w])\w+", lambda found: spelling.get(found[0], found[0]), text)

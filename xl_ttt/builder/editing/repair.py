@@ -12,8 +12,6 @@ from io import BytesIO
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from lxml import etree
-
 from xl_ttt.builder.editing import buttons, macros
 from xl_ttt.builder.editing.boards import grid_names
 from xl_ttt.builder.editing.draft import Draft, editing
@@ -49,7 +47,7 @@ def is_by_calc(host: FileHost) -> bool:
 
 
 def repair(book: Path, kept: Path | None = None) -> list[str]:
-    """Return what the user must be told. `kept` is the workbook's `kept_folder`."""
+    """Repair the file in place, and return notes for the user. `kept` is the folder of its copies."""
     with editing(book, book, overwrite=True) as draft:
         return reconnect(draft, kept)
 
@@ -67,7 +65,7 @@ def reconnect(draft: Draft, kept: Path | None) -> list[str]:
         return []
 
     boards = {area.sheet: area for name in grid_names(host) if (area := area_of(name.refers_to))}
-    # A copy with a module that this lacks is of another workbook, which once had this path.
+    # A kept copy with a module that this workbook lacks is of another workbook that once had this path.
     if kept and not {macros.OFFERED_IN} <= read_modules(kept / LAST_OPENED).keys() <= project.sources.keys():
         kept = None
     data = (kept / LAST_OPENED).read_bytes() if kept else build(_shape_of(boards.get("Game")))
@@ -87,7 +85,7 @@ def reconnect(draft: Draft, kept: Path | None) -> list[str]:
     found = _controls(draft)
     for title in found:
         _mend_buttons(draft, title)
-    # Calc drops all the buttons or none. Where there is a board, ours tell which it was.
+    # Calc drops all the buttons or none. So if Make Move is still there, the others are too.
     is_intact = (
         any("MakeMove" in macro for held in found.values() for macro in held) if boards else bool(found)
     )
@@ -106,18 +104,15 @@ def reconnect(draft: Draft, kept: Path | None) -> list[str]:
 
 
 def _controls(draft: Draft) -> dict[str, list[str]]:
-    """For each sheet that has buttons or other controls, what each runs, which may be ""."""
-    found: dict[str, list[str]] = {}
-    for title in draft.host.sheet_names:
-        for control in controls_on(draft, title):
-            found.setdefault(title, []).append(macro_of(control))
-    return found
+    """The macro of each button or other control, by sheet. It is "" for one that runs none."""
+    found = {title: controls_on(draft, title) for title in draft.host.sheet_names}
+    return {title: list(map(macro_of, controls)) for title, controls in found.items() if controls}
 
 
 def _match(
     titles: list[str], games: list[str], usual: Mapping[str, str], code: Mapping[str, str]
 ) -> dict[str, str]:
-    """Code names by sheet. Code that ran on the wrong sheet could do harm, so a doubt is left open."""
+    """Guess each sheet's module. One in doubt is left out, since code on the wrong sheet could do harm."""
     matched = {title: name for name, title in usual.items() if title in titles and name in code}
     spare = [name for name in dict.fromkeys([*usual, *code]) if name in code.keys() - matched.values()]
 
@@ -132,7 +127,7 @@ def _match(
 
 
 def _mend_shapes(draft: Draft, sheet: str) -> None:
-    """Our own sheets' buttons are shapes, which Calc keeps without their macros. Their names say which."""
+    """Give our shape buttons their macros back. Calc drops those, but keeps the names that tell which."""
     ours = {PREFIX + action.macro: action.macro for action in ACTIONS.values()}
     for part in draft.linked(draft.host.part_of(sheet), "drawing"):
         drawing = draft.package.tree(part)
@@ -140,11 +135,11 @@ def _mend_shapes(draft: Draft, sheet: str) -> None:
             shape = next(label.iterancestors("{*}sp"))
             if (macro := ours.get(label.get("name", ""))) and not shape.get("macro"):
                 shape.set("macro", f"[0]!{macros.called(draft.project, macro)}")
-                draft.package.write(part, etree.tostring(drawing))
+                draft.package.write_tree(part, drawing)
 
 
 def _mend_buttons(draft: Draft, sheet: str) -> None:
-    """Give each shape the id by which the sheet calls it, as later versions do."""
+    """Give each form button the id by which its sheet refers to it, as Calc does after 7.4."""
     part = draft.legacy_drawing(sheet) or ""
     frame, vml = draft.frame_to_change(sheet), bytes(draft.package.read_bytes(part))
     for control in frame.iter("{*}control"):
@@ -160,7 +155,7 @@ def _mend_buttons(draft: Draft, sheet: str) -> None:
 
 
 def _restore_buttons(draft: Draft, sheet: str, before: Draft, like: str | None, present: list[str]) -> None:
-    """`like` is the sheet as it was. Our buttons take their old places only if the layout is the same."""
+    """Copy the buttons from the sheet `like` of `before`. If the layout has changed, place ours anew."""
     places = _places(draft.host, sheet)
     fits = like and controls_on(before, like) and _places(before.host, like).items() <= places.items()
     if like:

@@ -16,7 +16,7 @@ from xl_ttt.sheet.scope import Scope
 _REACH = 30  # rows and columns on each side of the board
 _LETTER = 7  # also the unit of a column's width
 _EMUS = 9525  # to a pixel, in a drawing
-_FORMATTED = 150  # a place with formatted cells may be a form to fill in, so it counts as so much further
+_FORMATTED = 150  # added to the distance of formatted cells, which may be a form to fill in
 _REFERENCE = re.compile(
     r"(?<![\w!$])('(?:[^']|'')+'!|[\w.]+!)?(\$?[A-Z]+\$?\d+(?::\$?[A-Z]+\$?\d+)?|\$?[A-Z]+:\$?[A-Z]+)(?![\w(!])"
 )
@@ -53,7 +53,7 @@ class Space:
                 self._taken.update(_common(area, near).cells())
 
     def take(self, width: int, height: int, wishes: Sequence[Area]) -> Area | None:
-        """The free cells of this size whose corner is nearest to one of these cells. They are then taken."""
+        """Reserve the free cells of this size whose corner is nearest to one of `wishes`, and return them."""
         across = dict(zip(self._columns, accumulate(map(self.width, self._columns), initial=0), strict=False))
         down = dict(zip(self._rows, accumulate(map(self.height, self._rows), initial=0), strict=False))
         points = [(across[wish.column], down[wish.row]) for wish in wishes if self._near.contains(wish)]
@@ -114,6 +114,7 @@ class Space:
                     yield area if prefix else area._replace(sheet=sheet)
 
     def _claimed(self) -> Iterator[Area]:
+        """Cells in use even when empty: merged, named, validated, or the original's K6 and K8:K16."""
         yield from self._sheet.merged
         yield from original_cells(self._scope, self._board).values()
         for name in self._scope.names_over(self._near):
@@ -150,7 +151,7 @@ class Space:
         return self._covered(cells, width, height)
 
     def _between(self, top: int, left: int, bottom: int, right: int) -> Area:
-        """A drawing counts from 0."""
+        """The cells between two corners of a drawing, whose rows and columns count from 0."""
         return Area(self._board.sheet, top + 1, left + 1, max(1, bottom - top + 1), max(1, right - left + 1))
 
 
@@ -178,5 +179,5 @@ def _common(one: Area, other: Area) -> Area:
 
 
 def _own_macro(reference: str) -> str:
-    """[0]! stands for this workbook."""
+    """A macro's name without [0]!, which stands for this workbook, and without our module."""
     return reference.strip().removeprefix("[0]!").removeprefix("TttMacros.")

@@ -1,1 +1,1 @@
-"""The Lab sheet: its layout, its formulas and its charts."""
+"""The Lab sheet and its charts."""

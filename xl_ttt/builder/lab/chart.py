@@ -63,7 +63,7 @@ def _add_curves(data: Page, name: str, table: Area) -> Area:
 
 
 def _add_close_up(data: Page, corner: Area) -> Area:
-    """Beside each row of figures are the places across the chart at which they are drawn."""
+    """The close-up's table. Beside each row of figures are its x positions on the chart."""
     data.put_across(corner, ["Close-up", "Win rate less the average"], _HEAD | styles.LEFT)
     data.put_across(corner.cell(0, 2), [*CLOSE_UP_COUNTS, "Places"], _HEAD)
     offsets = {f"Square {square}": square - 5 for square in TIC_TAC_TOE.squares} | {"Lowest": 0, "Highest": 0}
@@ -76,7 +76,7 @@ def _add_close_up(data: Page, corner: Area) -> Area:
 
 
 def _draw_two(page: Page, two: Area, places: Sequence[Area]) -> Chart:
-    """More curves than two would be a tangle."""
+    """The chart of the best and the worst move. More curves than two would be a tangle."""
     chart = page.workbook.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
     looks = (styles.ORANGE, "square"), (styles.BLUE, "circle")
     for start, across, (colour, marker) in zip((0, _EACH), places, looks, strict=True):
@@ -101,7 +101,7 @@ def _draw_two(page: Page, two: Area, places: Sequence[Area]) -> Chart:
 
 
 def _draw_close_up(page: Page, table: Area, close_up: Area) -> Chart:
-    """Each dot bears its square's number. A legend would list the squares that are taken too."""
+    """The chart of every move. Dots bear their squares' numbers, as a legend would list taken ones too."""
     width = close_up.columns
 
     def points(down: int) -> dict[str, object]:
@@ -144,7 +144,7 @@ def _finished(chart: Chart, title: str, width: int) -> Chart:
 
 
 def _last(columns: int, table: Area, down: int) -> Area:
-    """The end of one of a table's rows."""
+    """The last `columns` cells of a table's row."""
     return table.cell(down, table.columns - columns)._replace(columns=columns)
 
 

@@ -5,14 +5,13 @@ from functools import partial
 
 from xl_ttt.builder import parts, styles
 from xl_ttt.builder.lab import chart as lab_chart
-from xl_ttt.builder.lab import formulas as lab_formulas
 from xl_ttt.builder.lab.chart import LINE
-from xl_ttt.builder.page import Box, Page
+from xl_ttt.builder.page import Box, Evaluate, Page
 from xl_ttt.builder.styles import COLUMN_HEAD, HEADING, INPUT, LEFT, NOTE, RIGHT, ROW, WRAPPED
 from xl_ttt.game.lab import TimeLimit
 from xl_ttt.game.settings import Setting
 from xl_ttt.rules import EMPTY, Position
-from xl_ttt.sheet import lab, names
+from xl_ttt.sheet import functions, lab, names
 from xl_ttt.sheet.batch import Batch
 from xl_ttt.sheet.cells import Plain
 from xl_ttt.sheet.lab_figures import ENGINE_SIZE, ITERATIONS_SHOWN, ROOT_SIZE
@@ -37,10 +36,12 @@ _ENGINES = {
     "mcts": ("F9", "the tree, with proofs"),
     "alphabeta": ("J9", "exact search"),
 }
+_BOARDS = (".../.../...", "X../.../...", "X../.O./..X", "XX./OO./...", "XX./.O./...")
+_SWEEP = [(1, 1_000, constant) for constant in (0, 0.5, 1.414, 3, 10)]  # seed, simulations, C
 
 
 def lay_out(page: Page, data: Page) -> None:
-    """`data` is the sheet for the charts' numbers."""
+    """Lay out the Lab on `page`, and its charts' numbers on `data`."""
     page.size(_WIDTHS, [*_HEIGHTS, *[LINE] * ITERATIONS_SHOWN])
     page.put("B1", "Lab", styles.TITLE)
     page.name_cell(names.LAB_STATUS, "F1:R1", styles.STATUS, QUESTION)
@@ -56,8 +57,8 @@ def lay_out(page: Page, data: Page) -> None:
     lab_chart.add_charts(page, data, "B19", "N19")
     _iterations(page)
     _next_selection(page)
-    lab_formulas.add_examples(page, _TABLES_TOP + ROOT_SIZE[0] + 1)
-    lab_formulas.add_sweeps(page, _TABLES_TOP + ITERATIONS_SHOWN + 1)
+    _examples(page, _TABLES_TOP + ROOT_SIZE[0] + 1)
+    _sweeps(page, _TABLES_TOP + ITERATIONS_SHOWN + 1)
 
     # With no time limit, so that every machine builds the same workbook.
     batch = Batch(Scope(page.host, page.title, names.LAB_GRID), names.LAB_INPUTS)
@@ -156,7 +157,7 @@ def _iterations(page: Page) -> None:
 
 
 def _next_selection(page: Page) -> None:
-    """Its C is a cell of its own, so that trying values here leaves the experiments alone."""
+    """The UCB1 exercise. It has a C of its own, so that trying values leaves the experiments alone."""
     first, last = _TABLES_TOP, _TABLES_TOP + ROOT_SIZE[0] - 1
     page.put(f"B{first - 2}", f"Which move does iteration {ITERATIONS_SHOWN + 1} select?", HEADING)
     page.put(f"B{first}", _TRIAL_C.meaning)
@@ -178,3 +179,65 @@ def _next_selection(page: Page) -> None:
         ucb1 = f"H{row}+{constant}*SQRT(LN(SUM(G${first}:G${last}))/G{row})"
         page.formula(f"J{row}", f'=IF(COUNT(H{row},{constant})=2,{ucb1},"")', str, styles.BOLD)
         page.formula(f"K{row}", f'=IF(J{row}=MAX(J${first}:J${last}),"← highest","")', str, NOTE | LEFT)
+
+
+def _examples(page: Page, top: int) -> None:
+    page.put(f"B{top}", "Worksheet functions: type one in any cell. Here they ignore Rule", HEADING)
+    page.put_across(f"B{top + 1}", ["Formula", *[None] * 7, "Live result", None, None], COLUMN_HEAD | LEFT)
+    board = partial(page.values, "B4:D6")
+    block = f"J{top + 7}:L{top + 9}"
+    examples: dict[str, Evaluate] = {
+        "BESTMOVE(LabGrid)": lambda: functions.best_move(board()),
+        'BESTMOVE("XX./OO./...", 500, "O")': lambda: functions.best_move("XX./OO./...", 500, "O"),
+        "GAMESTATUS(LabGrid)": lambda: functions.game_status(board()),
+        'GAMESTATUS("XXX/OO./...")': lambda: functions.game_status("XXX/OO./..."),
+        # WINRATES under its second name: in this workbook the range WinRates hides the first.
+        "WINRATEMAP(LabGrid)": lambda: functions.win_rates(board()),
+    }
+    places = [*(f"J{row}" for row in range(top + 2, top + 6)), block]
+    for place, (call, evaluate) in zip(places, examples.items(), strict=True):
+        page.put(f"B{page.area(place).row}", f"={call}", styles.CODE)
+        _add_call(page, place, call, evaluate)
+    page.style(block, styles.HEAT | styles.PERCENT | {"text_wrap": False})
+    page.put(
+        f"B{top + 8}:H{top + 9}",
+        "This and the two below fill a block. In Calc, or before Excel 2021, select the block and "
+        "enter the formula with Ctrl+Shift+Enter.",
+        NOTE | WRAPPED | {"valign": "top"},
+    )
+
+
+def _sweeps(page: Page, top: int) -> None:
+    """Two examples in which an argument is a column, and so gives a column of answers."""
+
+    def rows(first: str, last: str) -> str:
+        return f"{first}{top + 3}:{last}{top + 2 + len(_BOARDS)}"
+
+    page.put(f"B{top}", "A column of boards gives a column of answers", HEADING)
+    page.put_across(f"B{top + 2}", ["Board", *[None] * 3, "Live result", *[None] * 6], COLUMN_HEAD | LEFT)
+    for row, board in enumerate(_BOARDS, top + 3):
+        page.put(f"B{row}:D{row}", board, INPUT | styles.CODE | {"font_color": styles.BLUE})
+    call = f"BESTMOVE({rows('B', 'B')})"
+    page.put(f"B{top + 1}", f"={call}", styles.CODE)
+    _add_call(page, rows("F", "F"), call, lambda: functions.answer("BESTMOVE", page.values(rows("B", "B"))))
+
+    page.put(f"N{top}", "A sweep: the move that uct picks as its settings change", HEADING)
+    page.put_across(f"N{top + 2}", ["Seed", "Simulations", "C", "Live result", None], COLUMN_HEAD)
+    for row, settings in enumerate(_SWEEP, top + 3):
+        page.put_across(f"N{row}", settings, INPUT)
+    page.style(rows("O", "O"), styles.THOUSANDS)
+    seeds, counts, constants = (rows(column, column) for column in "NOP")
+    call = f'BESTMOVE(LabGrid, {counts}, "", "", "uct", {seeds}, {constants})'
+    page.put(f"N{top + 1}", f"={call}", styles.CODE)
+
+    def sweep() -> functions.Rows:
+        board, *columns = (page.values(place) for place in ("B4:D6", counts, seeds, constants))
+        return functions.answer("BESTMOVE", board, columns[0], None, None, "uct", *columns[1:])
+
+    _add_call(page, rows("Q", "Q"), call, sweep)
+    page.style(rows("Q", "Q"), styles.CENTRED)
+
+
+def _add_call(page: Page, place: str, call: str, evaluate: Evaluate) -> None:
+    # With macros off the functions are unknown, and #NAME? would look like a fault.
+    page.formula(place, f'=IFERROR({call},"{parts.NO_RESULT}")', evaluate, LEFT)

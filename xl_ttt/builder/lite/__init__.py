@@ -100,7 +100,7 @@ def _lay_out(workbook: Book, host: Snapshot, shape: Shape, others: Others | None
 
 
 def _turn(page: LitePage) -> str:
-    """Blank on unequal marks, where the count decides."""
+    """The value to save for the formula _TURN. It is blank on unequal marks, where the count decides."""
     position = inputs.read_game(Scope(page.host, page.title))[1].game.position
     return "" if (position.shape.size - position.marks.count(EMPTY)) % 2 else position.player
 

@@ -2,16 +2,17 @@
 
 import json
 import re
-import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from xml.sax.saxutils import escape
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
-from lxml import etree
+from xl_ttt.hosts.file import open_workbook
+from xl_ttt.hosts.file.package import Package
+from xl_ttt.rules import Refusal
 
-# Lite loads the Pyodide that a workbook names. These two are as Lite itself has saved them.
+# Lite loads the Pyodide that a workbook names. Both versions come from a workbook that Lite saved.
 PYODIDE_VERSION = "0.27.5"
 _ADDIN_VERSION = "1.0.0.0-18"
 _REQUIREMENTS = "".join(
@@ -23,8 +24,7 @@ _STORE_ID = "wa200008175"
 _OFFICE = "http://schemas.microsoft.com/office"
 _OPEN_XML = "http://schemas.openxmlformats.org"
 _FOLDER = "xl/webextensions"
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_LARGEST_PART = 20_000_000
+_DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 
 _TASK_PANES = (
     f'<wetp:taskpanes xmlns:wetp="{_OFFICE}/webextensions/taskpanes/2010/11">'
@@ -48,37 +48,26 @@ _CONTENT_TYPES = "".join(
 
 
 def with_addin(workbook: bytes, code: str, functions: Iterable[str]) -> bytes:
-    """XlsxWriter cannot write these parts, so its file is amended."""
-    with ZipFile(BytesIO(workbook)) as source:
-        parts = {name: source.read(name).decode() for name in source.namelist()}
-    for name, addition in (("_rels/.rels", _LINK), ("[Content_Types].xml", _CONTENT_TYPES)):
-        start, _, closing_tag = parts[name].rpartition("</")
-        parts[name] = f"{start}{addition}</{closing_tag}"
-    parts[f"{_FOLDER}/taskpanes.xml"] = _DECLARATION + _TASK_PANES
-    parts[f"{_FOLDER}/_rels/taskpanes.xml.rels"] = _DECLARATION + _TASK_PANE_LINKS
-    parts[f"{_FOLDER}/webextension1.xml"] = _DECLARATION + _web_extension(code, functions)
-
-    file = BytesIO()
-    with ZipFile(file, "w") as target:
-        for name, text in parts.items():
-            target.writestr(ZipInfo(name), text, ZIP_DEFLATED)
+    """Add the add-in's parts to a finished workbook, since XlsxWriter cannot write them."""
+    package, file = Package(BytesIO(workbook)), BytesIO()
+    for part, addition in (("_rels/.rels", _LINK), ("[content_types].xml", _CONTENT_TYPES)):
+        start, _, closing_tag = package.read(part).decode().rpartition("</")
+        package.write(part, f"{start}{addition}</{closing_tag}".encode())
+    package.write(f"{_FOLDER}/taskpanes.xml", _DECLARATION, _TASK_PANES.encode())
+    package.write(f"{_FOLDER}/_rels/taskpanes.xml.rels", _DECLARATION, _TASK_PANE_LINKS.encode())
+    package.write(f"{_FOLDER}/webextension1.xml", _DECLARATION, _web_extension(code, functions).encode())
+    package.save(file)
     return file.getvalue()
 
 
 def read_settings(path: Path) -> dict[str, object] | None:
     """What Lite keeps in a workbook, by name. None if it keeps nothing there, or the file is unreadable."""
-    try:
-        with ZipFile(path) as package:
-            for part in package.infolist():
-                if re.fullmatch(rf"{_FOLDER}/\w+\.xml", part.filename):
-                    with package.open(part) as stream:
-                        parser = etree.XMLParser(resolve_entities=False)
-                        root = etree.fromstring(stream.read(_LARGEST_PART), parser)
-                    if any(each.get("id", "").lower() == _STORE_ID for each in root.iter("{*}reference")):
-                        found = root.iter("{*}property")
-                        return {each.get("name", ""): json.loads(each.get("value", "")) for each in found}
-    except (OSError, EOFError, RuntimeError, ValueError, BadZipFile, zlib.error, etree.XMLSyntaxError):
-        pass
+    with suppress(Refusal, OSError, RecursionError), open_workbook(path) as host, host.reading():
+        parts = (part for part in host.package.members if re.fullmatch(rf"{_FOLDER}/\w+\.xml", part))
+        for root in map(host.package.tree, parts):
+            if any(each.get("id", "").lower() == _STORE_ID for each in root.iter("{*}reference")):
+                found = root.iter("{*}property")
+                return {each.get("name", ""): json.loads(each.get("value", "")) for each in found}
     return None
 
 

@@ -19,7 +19,6 @@ PROBE = "LITEISOPEN"
 
 _PACKAGE = Path(__file__).parents[2]
 _PACKED = ("rules", "search", "pictures", "game", "sheet", "hosts/lite")
-_LINE_LENGTH = 88  # Lite formats with black
 
 _TOP = '''"""# Tic-tac-toe, four in a row and five in a row
 
@@ -42,7 +41,9 @@ async def {function}(book: xw.BookAsync):
 """
 _FUNCTION = '''
 @func
-async def {function}({parameters}):
+async def {function}(
+    board: Cells,{parameters}
+):
     """{help}"""
     return await host.answer({arguments})
 '''
@@ -97,7 +98,7 @@ def main_py(buttons: Sequence[Button]) -> str:
 
 
 def split(code: str) -> tuple[str, dict[str, int]]:
-    """The readable part, and a checksum for each packed file. Neither depends on the build of zlib."""
+    """main.py without its packed engine, and a checksum for each packed file, for comparing versions."""
     found = _BASE64.search(code)
     try:
         with ZipFile(BytesIO(b64decode(found[1] if found else ""))) as archive:
@@ -111,7 +112,7 @@ def engine_checksums() -> dict[str, int]:
 
 
 def _script(button: Button, *, earlier: int) -> str:
-    """An action's first script follows the active sheet, so that it also serves a user's own workbook."""
+    """A button's script. An action's first one uses the active sheet, so it works in any workbook."""
     name = caption = ACTIONS[button.action].caption
     function, arguments = button.action, [button.action]
     if earlier:
@@ -126,34 +127,22 @@ def _script(button: Button, *, earlier: int) -> str:
 
 
 def _literal(text: str) -> str:
-    """In double quotes, as black would have it."""
+    """A Python string literal, in the double quotes that Lite's formatter wants."""
     return json.dumps(text, ensure_ascii=False)
 
 
 def _function(name: str) -> str:
-    key = OFFERED[name]
-    run, options = FUNCTIONS[key]
-    parameters = ["board: Cells", *(f"{option}: Cells = None" for option in options)]
+    run, options = FUNCTIONS[OFFERED[name]]
     return _FUNCTION.format(
         function=name.lower(),
-        parameters=_wrapped(parameters, beside=f"async def {name}():", indent=""),
+        parameters="".join(f"\n    {option}: Cells = None," for option in options),
         help=run.__doc__,
-        arguments=_wrapped(
-            [f'"{key}"', "board", *options], beside="    return await host.answer()", indent="    "
-        ),
+        arguments=", ".join([_literal(OFFERED[name]), "board", *options]),
     )
 
 
-def _wrapped(items: list[str], beside: str, indent: str) -> str:
-    line = ", ".join(items)
-    if len(beside + line) <= _LINE_LENGTH:
-        return line
-    lines = [line] if len(f"{indent}    {line}") <= _LINE_LENGTH else [f"{item}," for item in items]
-    return "".join(f"\n{indent}    {each}" for each in lines) + f"\n{indent}"
-
-
 def _engine() -> dict[str, bytes]:
-    """Whole packages, so that no list of modules can fall out of date. Line ends vary with the checkout."""
+    """The source to pack, by path. It is read as text, since line ends vary with the checkout."""
     paths = [_PACKAGE / name for name in ("__init__.py", "hosts/__init__.py", "hosts/open_book.py")]
     paths += [path for package in _PACKED for path in (_PACKAGE / package).rglob("*.py")]
     paths.append(_PACKAGE / "search/mcts/weights.txt")

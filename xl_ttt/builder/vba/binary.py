@@ -30,7 +30,7 @@ _compressed = lru_cache(maxsize=32)(vba.compress)  # slow, and our own modules c
 
 
 class VbaFile:
-    """Its forms, its references and every module that is not written stay as they are."""
+    """A VBA project to read and edit. Forms, references and modules that are not written stay as they are."""
 
     def __init__(self, data: bytes | None = None) -> None:
         """With no `data`, a project that has only an empty ThisWorkbook."""

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from xl_ttt.builder.config import ON_PATH
+from xl_ttt.builder.vba.binary import VbaFile
 from xl_ttt.builder.vba.project import modules
 from xl_ttt.hosts.bridge.wire import unescaped
 from xl_ttt.hosts.file import open_workbook
 
 PREFIX = "Ttt"
-"""A public name of ours takes this where the user's own code has the same name."""
+"""A public name of ours takes this prefix where the user's own code has the same name."""
 
 # The fingerprints of the modules in tests/hosts/saved. Each release adds its own.
 _RELEASED = {
@@ -23,8 +24,6 @@ _RELEASED = {
 
 def read_modules(path: Path) -> dict[str, str]:
     """Each module's source by its name, or nothing if there is none that can be read."""
-    from xl_ttt.builder.vba.binary import VbaFile  # slow to import
-
     try:
         with open_workbook(path) as host:
             links = host.package.relationships(host.part).values()
@@ -42,12 +41,12 @@ def code_of(module: str) -> str:
 
 def called(macros_module: str, name: str) -> str:
     """What a macro or a function of ours is called, given the text of a workbook's TttMacros."""
-    gave_way = re.search(rf"(?im)^Public (Sub|Function) {PREFIX}{name}\b", macros_module)
-    return PREFIX + name if gave_way else name
+    has_prefix = re.search(rf"(?im)^Public (Sub|Function) {PREFIX}{name}\b", macros_module)
+    return PREFIX + name if has_prefix else name
 
 
 def default_python(modules: Mapping[str, str]) -> str:
-    """The one that our modules start if the sheet xlwings.conf names none."""
+    """The Python that our modules start if the sheet xlwings.conf names none."""
     source = "\n".join(modules.values())
     found = re.search(r'Const DEFAULT_PYTHON As String = "((?:[^"\\]|\\u[0-9A-F]{4})*)"', source)
     return unescaped(found[1]) if found else ON_PATH
@@ -63,6 +62,6 @@ def is_as_released(name: str, module: str) -> bool:
 
 
 def _fingerprint(module: str) -> int:
-    """The editor changes case and spaces by itself, and we fill in two constants and may prefix names."""
+    """A checksum that ignores what is no edit: case, spaces, the constants we fill in, and prefixes."""
     code = re.sub(r"(?im)^Private Const (DEFAULT_PYTHON|BUTTON_NAMES) .*", "", code_of(module))
     return zlib.crc32(re.sub(rf"\s|{PREFIX.casefold()}|(?<![/\w])vba\.\b", "", code.casefold()).encode())

@@ -14,7 +14,7 @@ from xl_ttt.builder.vba.saved import default_python, is_as_released, is_current,
 from xl_ttt.game.settings import RULE
 from xl_ttt.hosts.file import open_workbook, read_saved_game
 from xl_ttt.hosts.file.disk import is_blocked
-from xl_ttt.install import calc_trust
+from xl_ttt.install import calc
 from xl_ttt.install.doctor.findings import Finding, fail, note, ok
 from xl_ttt.install.doctor.machine_checks import import_error
 from xl_ttt.install.game_file import is_lite, is_ods, sheets_to_play
@@ -85,7 +85,7 @@ def check_book(book: Path, machine: Machine, sheet: str | None = None) -> Iterat
 
 
 def _games(book: Path, sheets: list[str | None]) -> Generator[Finding, None, str]:
-    """Return the start of a sentence on the rules other than freestyle, or nothing if there are none."""
+    """Check each game. Return a phrase such as "GameRule is renju on Game", or "" if all are freestyle."""
     rules = []
     for sheet in sheets:
         try:
@@ -129,7 +129,7 @@ def _macros(modules: dict[str, str], add: str) -> Finding:
 
 
 def _interpreter(machine: Machine, named: str, remedy: str) -> Finding:
-    """A path that a workbook names is never run: the workbook may be a stranger's."""
+    """Check the Python that the workbook names. Only PATH's is run: the workbook may be a stranger's."""
     subject = "Workbook's Python"
     if named == ON_PATH:
         program = "python" if machine.system == "Windows" else "python3"
@@ -157,9 +157,9 @@ def check_download(book: Path) -> Finding:
 
 
 def _trust(book: Path, machine: Machine, remedy: str) -> Finding:
-    if calc_trust.runs_macros_in(machine, book.absolute().parent):
+    if calc.runs_macros_in(machine, book.absolute().parent):
         return ok("Macro security", "LibreOffice allows macros in this folder.")
-    if calc_trust.is_trusted(machine, book):
+    if calc.is_trusted(machine, book):
         return ok("Macro security", "You have allowed this workbook's macros, when `xl-ttt play` opens it.")
     # With no screen, LibreOffice is not what the user plays in.
     return (fail if machine.has_screen else note)("Macro security", "LibreOffice keeps macros off.", remedy)

@@ -29,7 +29,7 @@ def fail(subject: str, text: str, remedy: str) -> Finding:
 
 
 def report(findings: Sequence[Finding]) -> list[str]:
-    """A finding's text may quote a path or a cell, so only what was made to be shared is used."""
+    """The lines that a user may send us. They leave out findings' texts, which may quote paths or cells."""
     system = f"{platform.system()} {platform.mac_ver()[0] or platform.win32_ver()[1]}".strip()
     lines = [
         f"xl_ttt {version('xl-ttt')}, xlwings {version('xlwings')}, "

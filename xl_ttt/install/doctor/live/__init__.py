@@ -1,4 +1,4 @@
-"""`doctor --live`: a whole sitting in the real program, on scratch copies."""
+"""`doctor --live`: trying the buttons and formulas in real Excel or Calc, on scratch copies."""
 
 import re
 import shutil
@@ -13,9 +13,9 @@ from xl_ttt.builder.vba.saved import read_modules
 from xl_ttt.builder.workbook import build
 from xl_ttt.hosts.file.disk import is_blocked
 from xl_ttt.install.doctor.findings import Finding, fail, ok
-from xl_ttt.install.doctor.live import calc, excel
-from xl_ttt.install.doctor.live.program import Failed, Runner, Stopped, started
-from xl_ttt.install.doctor.live.sitting import Step, steps
+from xl_ttt.install.doctor.live.excel import excel_command, scratch_parent
+from xl_ttt.install.doctor.live.runner import Failed, Runner, Stopped, calc_command, started
+from xl_ttt.install.doctor.live.steps import Step, steps
 from xl_ttt.install.interpreter import interpreter
 from xl_ttt.install.machine import Machine
 from xl_ttt.rules import Refusal
@@ -26,7 +26,7 @@ _ERROR_CODES = re.compile(r"^\w*[Ee]rror(?: \d+)?(?=:)|(?<=[ (])-\d{3,}\b")  # o
 
 
 def check_live(machine: Machine, book: Path | None, sheet: str | None, seconds: float) -> Iterator[Finding]:
-    """With no `book`, a fresh workbook is tried, and then one that `xl-ttt add` has put the engine in."""
+    """Try a copy of `book`. With none, try a fresh workbook, and then one that `xl-ttt add` made."""
     name = machine.spreadsheet_program
     if name is None:
         yield fail("Live", "There is no spreadsheet program to try.", "Install Excel or LibreOffice Calc.")
@@ -35,19 +35,19 @@ def check_live(machine: Machine, book: Path | None, sheet: str | None, seconds: 
         yield fail("Live", "A blocked workbook is not tried, as that would run its macros.", _MEND_FIRST)
         return
     subject = "Live"
-    parent = excel.scratch_parent(machine) if machine.excel else None
+    parent = scratch_parent(machine) if machine.excel else None
     try:
         with tempfile.TemporaryDirectory(prefix="xl-ttt-", dir=parent, ignore_cleanup_errors=True) as scratch:
             folder = Path(scratch)
-            sittings = [(label, copy, steps(copy, sheet)) for label, copy in _copies(folder, book).items()]
-            command = (excel if machine.excel else calc).runner_command(machine, folder)
-            with started(command, machine, folder, seconds) as program:
-                for label, copy, its_steps in sittings:
+            trials = [(label, copy, steps(copy, sheet)) for label, copy in _copies(folder, book).items()]
+            command = (excel_command if machine.excel else calc_command)(machine, folder)
+            with started(command, machine, folder, seconds) as runner:
+                for label, copy, its_steps in trials:
                     subject = f"{label} opening"
-                    yield _open(subject, copy, name, program)
+                    yield _open(subject, copy, name, runner)
                     for step in its_steps:
                         subject = f"{label} {step.subject}"
-                        yield _take(subject, step, program)
+                        yield _take(subject, step, runner)
     except (Refusal, OSError) as fault:
         yield fail("Live", f"The trial could not start: {fault}", _MEND_FIRST)
     except (Failed, Stopped) as fault:
@@ -73,25 +73,25 @@ def _with_engine_added(folder: Path) -> Path:
     return added
 
 
-def _open(subject: str, book: Path, name: str, program: Runner) -> Finding:
-    """Without Python every step would fail alike, so that ends the trial."""
-    program.ask("open", str(book))
-    [route] = program.ask("run", "PYTHONROUTE")
+def _open(subject: str, book: Path, name: str, runner: Runner) -> Finding:
+    """Open the workbook and check that it reaches Python. If not, raise: every step would fail alike."""
+    runner.ask("open", str(book))
+    [route] = runner.ask("run", "PYTHONROUTE")
     if not (routes := _ROUTES.match(str(route))):
         raise Failed(route)
-    [version], [point] = program.ask("version"), program.ask("calculate", "=MID(1/2,2,1)")
+    [version], [point] = runner.ask("version"), runner.ask("calculate", "=MID(1/2,2,1)")
     shareable = f"{name} {version}, decimal {'comma' if point == ',' else 'point'}: {routes[0]}"
     return Finding("ok", subject, f"{name} ran the workbook's VBA. {route}", shareable=shareable)
 
 
-def _take(subject: str, step: Step, program: Runner) -> Finding:
+def _take(subject: str, step: Step, runner: Runner) -> Finding:
     try:
-        return ok(subject, step.take(program))
+        return ok(subject, step.take(runner))
     except (Failed, Refusal) as fault:
         return _failure(subject, str(fault), _MEND_FIRST, fault)
 
 
 def _failure(subject: str, text: str, remedy: str, fault: Exception) -> Finding:
-    """An error's text may hold a path, so only its kind and its codes are shared."""
+    """A failed finding. The report gets only the error's kind and codes, as its text may hold a path."""
     codes = " ".join(_ERROR_CODES.findall(str(fault)))
     return Finding("fail", subject, text, remedy, codes and f"{subject}: {codes}")

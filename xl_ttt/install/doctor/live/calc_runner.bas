@@ -1,6 +1,6 @@
-' LibreOffice Basic. calc.py puts FOLDER_URL above this line, and excel.py has the same verbs.
+' LibreOffice Basic. runner.py puts FOLDER_URL above this line, and excel.py has the same commands.
 
-Const MILLISECONDS_BETWEEN_LOOKS = 20
+Const POLL_MILLISECONDS = 20
 
 Dim files As Object, book As Object, excelModel As Object
 
@@ -9,7 +9,7 @@ Sub Main()
     files = CreateUnoService("com.sun.star.ucb.SimpleFileAccess")
     number = 1
     Do
-        Wait MILLISECONDS_BETWEEN_LOOKS
+        Wait POLL_MILLISECONDS
         stem = FOLDER_URL & "/" & number
         If files.exists(stem & ".ask") Then
             WriteValues stem, Answer(ReadValues(stem & ".ask"))

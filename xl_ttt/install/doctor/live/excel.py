@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from xl_ttt.install.addin import ADDIN, find_addin
-from xl_ttt.install.doctor.live.program import SECONDS_BETWEEN_LOOKS, Value, read_values, write_values
+from xl_ttt.install.doctor.live.runner import POLL_SECONDS, Value, read_values, write_values
 from xl_ttt.install.machine import Machine
 
 
 def scratch_parent(machine: Machine) -> Path | None:
-    """Excel for Mac asks before it opens a file that is outside its own container."""
+    """Where to put the scratch copies. Excel for Mac asks before it opens a file outside its container."""
     container = machine.home / "Library" / "Containers" / "com.microsoft.Excel" / "Data"
     return container if machine.system == "Mac" and os.access(container, os.W_OK) else None
 
 
-def runner_command(machine: Machine, folder: Path) -> list[str]:
+def excel_command(machine: Machine, folder: Path) -> list[str]:
     # Started through COM, Excel skips XLSTART, so on Windows the runner opens the add-in itself.
     addin = find_addin(machine) if machine.system == "Windows" else None
     script = f"from {__name__} import main; main()"
@@ -26,14 +26,14 @@ def runner_command(machine: Machine, folder: Path) -> list[str]:
 
 
 class Excel:
-    """Each public method is a verb."""
+    """An Excel that we start. Each public method is a command that `Runner.ask` can send."""
 
     def __init__(self, addin: str) -> None:
         self._addin = addin
         self._book: Any = None
 
     def start(self) -> list[Value]:
-        """Return its process, unless that is one of the user's own, which must never be ended."""
+        """Start Excel and return its process id. An Excel of the user's gives none, so it is never ended."""
         import xlwings
 
         import xl_ttt.hosts.excel  # noqa: F401  # or App.quit() would end other people's Excels
@@ -76,7 +76,7 @@ class Excel:
         return [_as_value(self._book.macro(f"TttMacros.{macro}")())]
 
     def run_on_cell(self, sheet: str, address: str, macro: str) -> None:
-        """As a double-click does."""
+        """Run a macro with a cell as its argument, as a double-click does."""
         self._book.macro(f"TttMacros.{macro}")(self._book.sheets[sheet].range(address), False)
 
     def enter(self, sheet: str, address: str, value: Value) -> None:
@@ -110,10 +110,10 @@ def main() -> None:
     for number in count(1):
         request = folder / f"{number}.ask"
         while not (asked := read_values(request)):
-            time.sleep(SECONDS_BETWEEN_LOOKS)
-        verb, *arguments = asked
+            time.sleep(POLL_SECONDS)
+        command, *arguments = asked
         try:
-            answer = ["", *(getattr(excel, str(verb))(*arguments) or [])]
+            answer = ["", *(getattr(excel, str(command))(*arguments) or [])]
         except Exception as fault:  # COM, Apple events and xlwings each raise their own
             answer = [f"{type(fault).__name__}: {fault}"]
         write_values(request.with_suffix(".answer"), answer)

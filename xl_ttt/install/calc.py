@@ -1,8 +1,11 @@
-"""Whether LibreOffice will run a workbook's macros. The user's settings are read, and never changed.
+"""Starting LibreOffice with a profile of our own, and allowing one workbook's macros in it.
+
+A profile is a folder of settings. With ours, LibreOffice runs apart from any that the user has open, and
+their own settings never change. It holds one Basic macro, which does what the command line cannot.
 
 LibreOffice itself can trust nothing smaller than a folder, with all that is ever put below it. So a
-workbook that the user allows gets a profile of its own, which opens that one file with macros on. The
-profile lists the macros that were allowed, and serves only while the file has no others.
+workbook that the user allows gets its own profile, whose macro opens that one file with macros on. The
+profile lists the macros that were allowed, and is used only while the file has no others.
 """
 
 import hashlib
@@ -14,6 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
+from xml.sax.saxutils import escape
 
 from lxml import etree
 
@@ -21,8 +25,8 @@ from xl_ttt.builder.config import POSIX_KEY, WINDOWS_KEY
 from xl_ttt.builder.editing.config_sheet import read_settings
 from xl_ttt.builder.vba.saved import code_of, read_modules
 from xl_ttt.hosts.file import save_new
+from xl_ttt.hosts.file.disk import make_folder
 from xl_ttt.hosts.file.package import Package
-from xl_ttt.install.calc_profile import write_profile
 from xl_ttt.install.machine import Machine
 
 _ALLOWED = "allowed-macros.txt"
@@ -45,9 +49,31 @@ Sub Main()
     StarDesktop.loadComponentFromURL("{}", "_default", 0, options)
 End Sub
 """
+RUN_MACRO = "macro:///Standard.Module1.Main"
+
+_MODULE = """<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1"
+ script:language="StarBasic">{}</script:module>"""
+_LIBRARY = """<library:library xmlns:library="http://openoffice.org/2000/library" library:name="Standard"
+ library:readonly="false" library:passwordprotected="false">{}</library:library>"""
+_LIBRARIES = """<library:libraries xmlns:library="http://openoffice.org/2000/library">
+<library:library library:name="Standard" library:link="false"/></library:libraries>"""
+_ITEMS = '<oor:items xmlns:oor="http://openoffice.org/2001/registry">{}</oor:items>'
+_ITEM = '<item oor:path="/org.openoffice.{}"><prop oor:name="{}"><value>{}</value></prop></item>'
+
+_SETTINGS = (
+    # Without this, LibreOffice takes the profile for new, and writes its own empty Module1 over ours.
+    ("Setup/Office", "ooSetupInstCompleted", "true"),
+    # These would each put a dialog or a banner between the player and the board.
+    ("Setup/Product", "ooSetupLastVersion", "99.9"),
+    ("Office.Common/Misc", "FirstRun", "false"),
+    ("Office.Common/Misc", "ShowTipOfTheDay", "false"),
+    ("Office.Common/Save/Document", "WarnAlienFormat", "false"),
+    ("Office.Linguistic/SpellChecking", "IsSpellAuto", "false"),  # it underlines the settings' names
+)
 
 
 def runs_macros_in(machine: Machine, folder: Path) -> bool:
+    """Whether the user's own LibreOffice settings already let macros run in this folder."""
     try:
         settings = etree.parse(_users_profile(machine) / "registrymodifications.xcu")
     except (OSError, etree.XMLSyntaxError):
@@ -68,7 +94,7 @@ def runs_macros_in(machine: Machine, folder: Path) -> bool:
 
 
 def own_profile(machine: Machine, book: Path) -> Path:
-    """It exists only for a workbook that the user has allowed."""
+    """Where a workbook's profile is. It exists only once the user has allowed the workbook."""
     return machine.folder_for("trusted", book)
 
 
@@ -90,7 +116,7 @@ def trust(machine: Machine, book: Path) -> None:
 
 @contextmanager
 def keeping_trust(machine: Machine, book: Path) -> Iterator[None]:
-    """What we ourselves change in a workbook that was allowed is allowed too."""
+    """If the workbook's macros were allowed before the block, allow the block's changes to them too."""
     was_trusted = is_trusted(machine, book)
     yield
     if was_trusted and not is_trusted(machine, book):
@@ -98,7 +124,7 @@ def keeping_trust(machine: Machine, book: Path) -> Iterator[None]:
 
 
 def _digests(book: Path) -> set[bytes]:
-    """One for each thing that the file can run. If none can be read, the file counts as a whole."""
+    """A hash of each piece of code that the file can run, or of the whole file if none can be read."""
     texts = {code_of(module).encode() for module in read_modules(book).values()} - {b"\r\n"}
     if texts:
         settings = read_settings(book) or {}
@@ -111,7 +137,7 @@ def _digests(book: Path) -> set[bytes]:
 
 
 def _scripts_in_ods(book: Path) -> Iterator[bytes]:
-    """LibreOffice goes by what a file holds, and not by its name, so every file is searched."""
+    """The scripts of an .ods file. Any file is searched, since LibreOffice goes by contents, not names."""
     with book.open("rb") as stream:
         package = Package(stream)
         for part in package.members:
@@ -134,9 +160,31 @@ def _users_profile(machine: Machine) -> Path:
 
 
 def _folder_of(url: str, machine: Machine) -> Path | None:
-    """LibreOffice saves a folder under one of these as a variable and the rest of the path."""
+    """The folder that a URL in LibreOffice's settings names. It may start with a variable like $(home)."""
     work = machine.home / "Documents" if machine.system == "Windows" else machine.home
     for variable, folder in {"home": machine.home, "work": work, "temp": Path(tempfile.gettempdir())}.items():
         url = url.replace(f"$({variable})", folder.as_uri())
     parts = urlsplit(url)
     return Path(url2pathname(parts.path)) if parts.scheme == "file" else None
+
+
+def libreoffice_with(machine: Machine, profile: Path) -> list[str]:
+    """The start of a command that runs LibreOffice with this profile."""
+    return [str(machine.libreoffice), f"-env:UserInstallation={profile.as_uri()}"]
+
+
+def write_profile(profile: Path, macro: str) -> None:
+    """Write a profile that holds `macro`, which is LibreOffice Basic with a Sub Main."""
+    items = "".join(_ITEM.format(*setting) for setting in _SETTINGS)
+    files = {
+        "registrymodifications.xcu": _ITEMS.format(items),
+        "basic/script.xlc": _LIBRARIES,
+        "basic/dialog.xlc": _LIBRARIES,
+        "basic/Standard/script.xlb": _LIBRARY.format('<library:element library:name="Module1"/>'),
+        "basic/Standard/dialog.xlb": _LIBRARY.format(""),
+        "basic/Standard/Module1.xba": _MODULE.format(escape(macro)),
+    }
+    make_folder(profile / "user" / "basic" / "Standard")
+    for name, text in files.items():
+        document = f'<?xml version="1.0" encoding="UTF-8"?>\n{text}'
+        save_new(profile / "user" / name, document.encode(), overwrite=True)
