@@ -29,26 +29,6 @@ from xl_ttt.hosts.file.disk import make_folder
 from xl_ttt.hosts.file.package import Package
 from xl_ttt.install.machine import Machine
 
-_ALLOWED = "allowed-macros.txt"
-_SCRIPTS = re.compile(r"(^|/)(basic|scripts|dialogs)/")  # folders of an .ods file
-# In an .ods file: an event that runs something from outside it, and the row that names its Python.
-_IN_CONTENT = re.compile(
-    rb'<[^<>]*event-listener\s(?![^<>]*Basic&amp;location=document")[^<>]*>|(?i:>INTERPRETER_\w+<).*?table-row>',
-    re.DOTALL,
-)
-_SECURITY = "/org.openoffice.Office.Common/Security/Scripting"
-_LEVELS_THAT_ALLOW_MACROS = ("0", "1")  # Low runs them and Medium asks; the default is High
-
-_OPEN_WITH_MACROS = """\
-Sub Main()
-    Dim options(1) As New com.sun.star.beans.PropertyValue
-    options(0).Name = "MacroExecutionMode"
-    options(0).Value = com.sun.star.document.MacroExecMode.ALWAYS_EXECUTE_NO_WARN
-    options(1).Name = "InteractionHandler"
-    options(1).Value = CreateUnoService("com.sun.star.task.InteractionHandler")
-    StarDesktop.loadComponentFromURL("{}", "_default", 0, options)
-End Sub
-"""
 RUN_MACRO = "macro:///Standard.Module1.Main"
 
 _MODULE = """<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1"
@@ -70,6 +50,49 @@ _SETTINGS = (
     ("Office.Common/Save/Document", "WarnAlienFormat", "false"),
     ("Office.Linguistic/SpellChecking", "IsSpellAuto", "false"),  # it underlines the settings' names
 )
+
+_ALLOWED = "allowed-macros.txt"
+_SCRIPTS = re.compile(r"(^|/)(basic|scripts|dialogs)/")  # folders of an .ods file
+# In an .ods file: an event that runs something from outside it, and the row that names its Python.
+_IN_CONTENT = re.compile(
+    rb'<[^<>]*event-listener\s(?![^<>]*Basic&amp;location=document")[^<>]*>|(?i:>INTERPRETER_\w+<).*?table-row>',
+    re.DOTALL,
+)
+_SECURITY = "/org.openoffice.Office.Common/Security/Scripting"
+_LEVELS_THAT_ALLOW_MACROS = ("0", "1")  # Low runs them and Medium asks; the default is High
+
+_OPEN_WITH_MACROS = """\
+Sub Main()
+    Dim options(1) As New com.sun.star.beans.PropertyValue
+    options(0).Name = "MacroExecutionMode"
+    options(0).Value = com.sun.star.document.MacroExecMode.ALWAYS_EXECUTE_NO_WARN
+    options(1).Name = "InteractionHandler"
+    options(1).Value = CreateUnoService("com.sun.star.task.InteractionHandler")
+    StarDesktop.loadComponentFromURL("{}", "_default", 0, options)
+End Sub
+"""
+
+
+def libreoffice_with(machine: Machine, profile: Path) -> list[str]:
+    """The start of a command that runs LibreOffice with this profile."""
+    return [str(machine.libreoffice), f"-env:UserInstallation={profile.as_uri()}"]
+
+
+def write_profile(profile: Path, macro: str) -> None:
+    """Write a profile that holds `macro`, which is LibreOffice Basic with a Sub Main."""
+    items = "".join(_ITEM.format(*setting) for setting in _SETTINGS)
+    files = {
+        "registrymodifications.xcu": _ITEMS.format(items),
+        "basic/script.xlc": _LIBRARIES,
+        "basic/dialog.xlc": _LIBRARIES,
+        "basic/Standard/script.xlb": _LIBRARY.format('<library:element library:name="Module1"/>'),
+        "basic/Standard/dialog.xlb": _LIBRARY.format(""),
+        "basic/Standard/Module1.xba": _MODULE.format(escape(macro)),
+    }
+    make_folder(profile / "user" / "basic" / "Standard")
+    for name, text in files.items():
+        document = f'<?xml version="1.0" encoding="UTF-8"?>\n{text}'
+        save_new(profile / "user" / name, document.encode(), overwrite=True)
 
 
 def runs_macros_in(machine: Machine, folder: Path) -> bool:
@@ -166,25 +189,3 @@ def _folder_of(url: str, machine: Machine) -> Path | None:
         url = url.replace(f"$({variable})", folder.as_uri())
     parts = urlsplit(url)
     return Path(url2pathname(parts.path)) if parts.scheme == "file" else None
-
-
-def libreoffice_with(machine: Machine, profile: Path) -> list[str]:
-    """The start of a command that runs LibreOffice with this profile."""
-    return [str(machine.libreoffice), f"-env:UserInstallation={profile.as_uri()}"]
-
-
-def write_profile(profile: Path, macro: str) -> None:
-    """Write a profile that holds `macro`, which is LibreOffice Basic with a Sub Main."""
-    items = "".join(_ITEM.format(*setting) for setting in _SETTINGS)
-    files = {
-        "registrymodifications.xcu": _ITEMS.format(items),
-        "basic/script.xlc": _LIBRARIES,
-        "basic/dialog.xlc": _LIBRARIES,
-        "basic/Standard/script.xlb": _LIBRARY.format('<library:element library:name="Module1"/>'),
-        "basic/Standard/dialog.xlb": _LIBRARY.format(""),
-        "basic/Standard/Module1.xba": _MODULE.format(escape(macro)),
-    }
-    make_folder(profile / "user" / "basic" / "Standard")
-    for name, text in files.items():
-        document = f'<?xml version="1.0" encoding="UTF-8"?>\n{text}'
-        save_new(profile / "user" / name, document.encode(), overwrite=True)

@@ -200,7 +200,7 @@ class Draft:
             self.package.write_tree(self.host.part, root)
 
     def _start_shared_strings(self) -> None:
-        """If the workbook has no shared strings, move our inline text into a new table of them."""
+        """Move our inline text to a new table of shared strings if there is none, as openxml-audit asks."""
         part = self._only("sharedStrings")
         if not self._written or (part and any(map(_STRING.search, self.package.scan(part)))):
             return
