@@ -107,7 +107,7 @@ def test_two_presses_in_a_row_never_play_the_humans_turn(press, tmp_path, comput
     ("board", "settings", "words"),
     [
         ("XXX/OO./...", {}, "X wins."),
-        ("X../.?./...", {}, 'Cell C4 holds "?"'),
+        ("X../.?./...", {}, 'Cell C4 (square 5) holds "?"'),
         ("O../.../...", {"NumSim": "=lots"}, 'NumSim (M1) holds "=lots"'),
     ],
 )

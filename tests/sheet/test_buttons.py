@@ -2,10 +2,12 @@ import pytest
 
 from tests.sheet.table import Table
 from xl_ttt.game.values import error_value
-from xl_ttt.rules import Shape
+from xl_ttt.rules import Shape, shape_of
 from xl_ttt.sheet.cells import Area, Cell
 from xl_ttt.sheet.functions import best_move
 from xl_ttt.sheet.scope import Scope
+
+WHAT_NEXT = "Press New Game to play again, or Next Mistake to go over the game."
 
 
 def play_out(table):
@@ -30,7 +32,7 @@ def test_choosing_a_square_plays_it_and_gets_a_reply(computer, human):
 def test_a_winning_square_gets_no_reply():
     table = Table.ours(Grid="OO./XX./...")
     assert table.press(square=3).move is None
-    assert (table["Grid"], table["Status"]) == ("OOO/XX./...", "You played square 3. You win.")
+    assert (table["Grid"], table["Status"]) == ("OOO/XX./...", f"You played square 3. You win. {WHAT_NEXT}")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +41,7 @@ def test_a_winning_square_gets_no_reply():
         ({"Grid": "X../.../..."}, 1, "Square 1 is already taken by X"),
         ({"Grid": "O../.../..."}, 2, "It is the computer's turn"),
         ({}, 10, "There is no square 10"),
-        ({"Grid": "X../.?./..."}, None, 'Cell C4 holds "?"'),
+        ({"Grid": "X../.?./..."}, None, 'Cell C4 (square 5) holds "?"'),
         ({"Grid": "XX./.../..."}, None, "Grid (B3:D5) is an impossible board"),
         ({"NumSim": error_value("#N/A")}, None, "NumSim (M1) holds the error #N/A"),
         ({"Level": "Brutal"}, None, "Easy, Medium, Hard or Perfect"),
@@ -57,7 +59,7 @@ def test_a_refusal_writes_only_the_status(values, square, cause):
 def test_a_finished_board_is_left_alone_and_the_result_announced():
     table = Table.ours(Grid="XOX/XOO/OXX")
     assert not table.press().refused
-    assert (table["Grid"], table["Status"]) == ("XOX/XOO/OXX", "The game is a draw.")
+    assert (table["Grid"], table["Status"]) == ("XOX/XOO/OXX", f"The game is a draw. {WHAT_NEXT}")
 
 
 def test_typed_marks_stay_as_they_were_typed():
@@ -70,7 +72,7 @@ def test_typed_marks_stay_as_they_were_typed():
 def test_a_formula_in_grid_is_never_overwritten(action):
     table = Table.ours(Grid="XX./OO./...")
     table.put_cell(table.area("Grid").cell(0, 2), Cell("", has_formula=True))
-    assert table.press(action).status.startswith("Cell D3 holds a formula")
+    assert table.press(action).status.startswith("Cell D3 (square 3) holds a formula")
     assert table["Grid"] == "XX./OO./..."
 
 
@@ -276,3 +278,24 @@ def test_a_board_without_labels_is_also_told_the_cell():
 def test_a_hint_never_comes_with_the_line_of_another_square(seed):
     outcome = Table.ours(Grid="X../.O./...", Seed=seed, NumSim=500).press("hint")
     assert all(f"square {first}," in outcome.status for first in outcome.analysis.line[:1])
+
+
+def test_a_game_sheet_says_that_the_computer_won_and_what_to_do_but_programs_get_the_plain_status():
+    table = Table.ours(Grid="XX./OO./...")
+    assert table.press().status == "X played square 3; X wins."
+    assert table["Status"] == f"X played square 3; X wins. The computer won. {WHAT_NEXT}"
+    table.press("mistake")
+    assert table["Status"].endswith(
+        "no mistake in this game. The computer won. Press New Game to play again."
+    )
+    table = Table.ours(Grid="XX./OO./...", Computer="Both")
+    table.press()
+    assert table["Status"] == f"X played square 3; X wins. {WHAT_NEXT}"
+
+
+@pytest.mark.parametrize(("rule", "square"), [("freestyle", "b15"), ("gravity", "column 2")])
+def test_a_refusal_names_the_square_as_the_sheet_labels_it(rule, square):
+    table = Table.ours(shape_of(15, rule=rule))
+    cell = table.area("Grid").cell(0, 1)
+    table[cell] = "q"
+    assert table.press().status.startswith(f'Cell {cell.address} ({square}) holds "q"')

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.sheet.table import Table
 from xl_ttt import analyse
 from xl_ttt.rules import Shape, shape_of
@@ -76,3 +78,40 @@ def test_a_lower_levels_move_is_among_the_best_moves_and_no_line_begins_with_ano
             others += 1
             assert table["ttt_Line"] is None
     assert others
+
+
+def test_the_chosen_bar_is_first_and_the_others_are_in_the_order_of_their_length():
+    table = Table.ours(Shape.of(9, 9), NumSim=600)
+    move = table.press(square="e5").move
+    first, *others = (row for row in table.rows("ttt_Bars") if row[0])
+    assert first == [f"played {Shape.of(9, 9).label(move)}", *[table["WinRates"][move - 1]] * 2]
+    rates = [rate for _, rate, _ in others]
+    assert rates == sorted(rates, reverse=True) != [row[3] for row in table.rows("ttt_BestMoves")[1:]]
+
+
+def test_the_end_of_a_game_has_no_chart_of_one_bar():
+    table = Table.ours(Grid="XOX/XOO/OX.")
+    table.press()
+    assert (any(table["ttt_Bars"]), table["ttt_FiguresFor"]) == (
+        False,
+        "The last move left nothing to compare.",
+    )
+    assert (table[K6], table[K8_K16][8]) == (9, 0.5)
+
+
+@pytest.mark.parametrize("computer", ["X", "O"])
+def test_a_mistake_shows_the_reviews_figure_everywhere_and_the_better_move_is_dark(computer):
+    table = Table.ours(shape_of(rule="gravity"), NumSim=50, Computer=computer)
+    table.press(square="1")
+    played, better = 36, 39  # columns 1 and 4, as a review would have kept them
+    table.host.fill(table.area("ttt_Mistakes"), [[1, played, better]])
+    table.host.fill(table.area("ttt_RatesByMove"), [[1, 0.92]])
+    table.press("mistake", most_seconds=0.2)
+    rate = pytest.approx(0.92 if computer == "O" else 0.08)
+    bars = table.rows("ttt_Bars")
+    assert ["played column 1, as reviewed", rate, None] in bars
+    assert [label for label, _, dark in bars if dark] == [bars[0][0]] == ["column 4"]
+    assert [row[3:6] for row in table.rows("ttt_BestMoves") if row[0] == played] == [
+        [rate, "as reviewed", None]
+    ]
+    assert table["ttt_ColumnFigures"][0] == ("92%" if computer == "O" else "8%")

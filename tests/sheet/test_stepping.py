@@ -46,8 +46,9 @@ def test_a_mistake_is_shown_with_the_better_move_and_the_new_ending_replaces_the
     assert "O played square 4 next, but square 7 was better" in table.press("mistake").status
     assert table["Grid"] == "OOX/.X./..."
     assert table["ttt_FiguresFor"].startswith("Win rates for O, at move 5")
-    assert table.rows("ttt_Bars")[0][0] == "square 7, draws"
-    assert ["played square 4, loses in 1", 0, 0] in table.rows("ttt_Bars")
+    label, rate, dark = table.rows("ttt_Bars")[0]
+    assert (label, dark) == ("square 7, draws", rate)
+    assert ["played square 4, loses in 1", 0, None] in table.rows("ttt_Bars")
     assert (table["WinRates"][3], table["ChosenMove"]) == (0, None)
     assert table["ttt_Highlights"][2:7] == ["last", "mistake", None, None, "hint"]
     table.press(square=7)

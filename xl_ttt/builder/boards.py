@@ -24,9 +24,6 @@ class Look(NamedTuple):
     has_discs: bool = True
     has_column_figures: bool = False
 
-    def drawn(self, mark: str) -> Style:
-        return {"num_format": f';;;"{"●" if self.has_discs else mark}"', "font_color": self.colours[mark]}
-
     def name_with_mark(self, mark: str) -> str:
         return f"{self.sides[mark]} ({mark})" if self.has_discs else mark
 
@@ -55,7 +52,7 @@ _COUNTERS = Look(
     has_column_figures=True,
 )
 
-_GREY = "#C5CCD6"
+_TAKEN = {"X": "#C9CFD8", "O": "#E3E7EC"}  # greys, so that on the heat map only the figures have colour
 # By the flag that the game writes for a square.
 _EMPTY_SQUARES = {"hint": "#7FAAF5", "mistake": "#F08A82", "forbidden": "#8A94A3"}
 # No format can make a blank cell show anything, so each square's number floats over its corner.
@@ -81,7 +78,10 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
         page.highlight(board, f'AND({flag}="{kind}",{cell}="")', {"bg_color": fill})
     # Calc applies only the first rule that holds, so each rule carries all that its squares need.
     for mark in look.sides:
-        drawn = look.drawn(mark)
+        drawn: Style = {
+            "num_format": f';;;"{"●" if look.has_discs else mark}"',
+            "font_color": look.colours[mark],
+        }
         for kind, fill in (("line", look.line), ("last", look.last)):
             page.highlight(board, f'AND({flag}="{kind}",{cell}="{mark}")', drawn | {"bg_color": fill})
         page.highlight(board, f'{cell}="{mark}"', drawn | {"bg_color": look.square["bg_color"]})
@@ -104,21 +104,13 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
 
 def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
     """It is white until there are figures, or the moves' numbers, to show."""
-    look, cell = look_of(shape), area.cell(0, 0).address
-    page.name(
-        names.HEAT_MAP, area, styles.HEAT | _fitted(page.height(area.cell(0, 0))) | {"bg_color": "#FFFFFF"}
-    )
-    for mark, colour in look.colours.items():
-        fill = _GREY if colour == "#FFFFFF" else colour
-        number: Style = {
-            "bg_color": fill,
-            "font_color": styles.INK if look.has_discs and mark == "O" else "#FFFFFF",
-        }
-        page.highlight(area, f'AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}")', number)
+    cell, pixels = area.cell(0, 0).address, page.height(area.cell(0, 0))
+    page.name(names.HEAT_MAP, area, styles.HEAT | _fitted(pixels) | {"bg_color": "#FFFFFF"})
+    for mark, side in look_of(shape).sides.items():
+        fill: Style = {"bg_color": _TAKEN[mark]}
+        page.highlight(area, f'AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}")', fill)
         page.highlight(
-            area,
-            f'{cell}="{mark}"',
-            look.drawn(mark) | {"bg_color": _GREY if look.has_discs else styles.PANEL},
+            area, f'{cell}="{mark}"', fill | {"num_format": f';;;"{side if pixels > 50 else " "}"'}
         )
     parts.colour_heat_map(page, area)
 
@@ -127,11 +119,14 @@ def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
     page.formula(title, f'=IF(COUNTA({names.HEAT_MAP})=0,"",{first_line})', str, {"font_size": 11})
     is_blank = f'TRIM(${column_letters(title.column)}${title.row})=""'
     page.highlight(area, f"NOT({is_blank})", {"bg_color": styles.PANEL})
+    keys = {} if is_wordy(shape) else {BRIEF_KEY: is_blank}
+    keys["#3 is the third move, and so on."] = f'SUMPRODUCT(--(LEFT({names.HEAT_MAP},1)="#"))=0'
+    for down, (key, is_needless) in enumerate(keys.items(), area.rows):
+        page.hide(page.put(area.cell(down, 0), key, NOTE), is_needless)
     if not shape.numbers_its_squares:
         _add_labels(page, area, shape)
-        key = page.put(area.cell(area.rows, 0), None if is_wordy(shape) else BRIEF_KEY, NOTE)
-        for place in (area._replace(row=2, rows=1), area._replace(column=area.column - 1, columns=1), key):
-            page.highlight(place, is_blank, {"font_color": "#FFFFFF"})
+        page.hide(area._replace(row=2, rows=1), is_blank)
+        page.hide(area._replace(column=area.column - 1, columns=1), is_blank)
 
 
 def _fitted(pixels: int) -> Style:

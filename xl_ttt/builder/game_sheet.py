@@ -7,7 +7,7 @@ map is further right. On 3x3 this puts Grid at B3:D5, and the original's results
 from itertools import accumulate
 from math import ceil
 
-from xl_ttt.builder import boards, charts, parts, styles
+from xl_ttt.builder import boards, charts, help_sheet, parts, styles
 from xl_ttt.builder.page import Box, Page
 from xl_ttt.builder.styles import CENTRED, COLUMN_HEAD, HEADING, LEFT, NOTE, RIGHT, ROW, WRAPPED
 from xl_ttt.game.computer import Computer
@@ -16,6 +16,7 @@ from xl_ttt.game.values import OneOf
 from xl_ttt.rules import Shape
 from xl_ttt.sheet import names
 from xl_ttt.sheet.actions import ACTIONS, GAME
+from xl_ttt.sheet.buttons import PLAY_AGAIN
 from xl_ttt.sheet.cells import Area, Plain
 from xl_ttt.sheet.functions import answer
 from xl_ttt.sheet.reviewing import MISTAKES_SIZE
@@ -34,6 +35,7 @@ _SHOW_BEST = Setting(names.SHOW_BEST, OneOf(("Yes", "No")), "")
 _NOTES = (
     "Win rate: the score that the search expects from a move, with 1 for a win and ½ for a draw.",
     "Verdict: what is proven if both sides play their best.",
+    help_sheet.DRAWS,
 )
 
 
@@ -45,10 +47,10 @@ def lay_out(page: Page, shape: Shape) -> None:
     down = _padded([pixels] * shape.rows + [36] * look.has_column_figures)
     widths = [*margin, *across, _LABEL, _LABEL, *_PANEL]
     widths += [max(_LABEL, _SCREEN_WIDTH - sum(widths)), _LABEL]
-    heights = [34, 30, *down, 30]
+    heights = [32, 34, *down, 30]
     page.size([*widths, *[pixels] * shape.columns], [*heights, 34])
     page.worksheet.set_default_row(_LINE * 0.75)  # in points
-    page.hide_headings(has_margin=not is_numbered)
+    page.worksheet.hide_row_col_headers()
 
     board = Area(page.title, 3, len(margin) + 1, shape.rows, shape.columns)
     panel = Area(page.title, 3, board.column + len(across) + 2, len(down), len(_PANEL))
@@ -68,7 +70,7 @@ def lay_out(page: Page, shape: Shape) -> None:
     _add_details(page, under_panel, shape)
     _add_settings(page, under_board, panel, shape)
     _add_panel(page, panel, look)
-    _add_log(page, under_panel.cell(_BEST_MOVES + 5, 0), shape, look)
+    _add_log(page, under_panel.cell(_BEST_MOVES + 6, 0), shape, look)
 
 
 def _padded(sizes: list[int]) -> list[int]:
@@ -77,12 +79,8 @@ def _padded(sizes: list[int]) -> list[int]:
 
 
 def _title(shape: Shape) -> str:
-    words = {3: "Three", 4: "Four", 5: "Five", 6: "Six"}
-    return (
-        "Tic-tac-toe"
-        if shape.numbers_its_squares
-        else f"{words.get(shape.win_length, shape.win_length)} in a row"
-    )
+    length = {3: "Three", 4: "Four", 5: "Five", 6: "Six"}.get(shape.win_length, shape.win_length)
+    return "Tic-tac-toe" if shape.numbers_its_squares else f"{length} in a row"
 
 
 def _fields(row: Area, first: int, last: int | None = None) -> Area:
@@ -95,10 +93,9 @@ def _add_header(page: Page, panel: Area, shape: Shape, look: boards.Look) -> Non
     """The two rows above the panel: the score, and how to play."""
     row, side = panel._replace(row=1, rows=1), SETTINGS["side"].name
     x, o = (look.name_with_mark(mark) for mark in "XO")
-    yours = (
-        f'"&IF({side}="Both","The computer plays both sides. ","You are "&IF({side}="O","{x}","{o}")&". ")&"'
-    )
-    page.notice(row._replace(row=2), yours + page.how_to_play.format(shape.move_noun))
+    yours = f'IF({side}="Both","The computer plays both sides. ","You are "&IF({side}="O","{x}","{o}")&". ")'
+    how = f'IF(ISNUMBER(FIND("{PLAY_AGAIN}",{names.STATUS})),"","{page.how_to_play.format(shape.move_noun)}")'
+    page.notice(row._replace(row=2), f'"&{yours}&{how}&"')
     page.style(row._replace(row=2), {"bottom": 5, "bottom_color": "#FFFFFF"})
 
     score = page.name(names.SCORE, _fields(row, 4, 6), HEADING | RIGHT | _LOW | {"font_size": 12})
@@ -122,7 +119,9 @@ def _add_panel(page: Page, panel: Area, look: boards.Look) -> None:
     _add_buttons(page, top)
     words, figures = WRAPPED | LEFT | {"valign": "top"}, _fields(middle, 0, 3)
     page.name_cell(names.FIGURES_FOR, figures, words)
-    page.name_cell(names.LINE, _fields(bottom, 0, 3), words | NOTE | _LOW)
+    line = page.name_cell(names.LINE, _fields(bottom, 0, 3), words | NOTE | _LOW)
+    # The line behind the computer's move would give the player's best reply away.
+    page.hide(line, f'AND(LEFT({names.FIGURES_FOR},3)="The",ISNUMBER(FIND(" line",{names.LINE})))')
     height = page.height(middle) + page.height(bottom)
     charts.add_win_rates(page, figures, Box(0, 34, page.width(figures) - 12, height - 64))
     review = page.name_cell(names.REVIEW, _fields(middle, 4, 6), words | {"indent": 1})
@@ -162,9 +161,11 @@ def _add_settings(page: Page, under_board: Area, panel: Area, shape: Shape) -> N
     for down, (setting, value) in enumerate(values.items(), 1):
         meaning = setting.meaning[0].lower() + setting.meaning[1:]
         page.put(head.cell(down, 0), f"{setting.name}: {meaning}")
-        parts.add_setting(
-            page, head.cell(down, head.columns - columns)._replace(columns=columns), setting, value
-        )
+        cell = head.cell(down, head.columns - columns)
+        parts.add_setting(page, cell._replace(columns=columns), setting, value)
+        for mark in "XO" if setting == SETTINGS["side"] else "":
+            shown = boards.look_of(shape).name_with_mark(mark)
+            page.highlight(cell, f'{cell.address}="{mark}"', {"num_format": f';;;"{shown}"'})
 
 
 def _add_live_formula(page: Page, row: Area) -> None:
@@ -176,8 +177,8 @@ def _add_live_formula(page: Page, row: Area) -> None:
     text, result, switch = row.cells()
     page.put(text, "=BESTMOVE(Grid)", styles.CODE | {"shrink": True})
     page.formula(result, "=BESTMOVE(Grid)", best_move, styles.RESULT | {"shrink": True})
-    parts.add_setting(page, switch, _SHOW_BEST, "No", RIGHT | {"num_format": '"Show its answer: "@'})
-    page.highlight(result, f"ISERROR({result.address})", {"font_color": "#FFFFFF"})  # macros are off
+    parts.add_setting(page, switch, _SHOW_BEST, "No", styles.BOXED | {"num_format": '"Show its answer: "@'})
+    page.hide(result, f"ISERROR({result.address})")  # macros are off
     page.highlight(result, f'{names.SHOW_BEST}<>"Yes"', {"num_format": '"?";;;', "font_color": styles.MUTED})
 
 
@@ -194,15 +195,16 @@ def _add_details(page: Page, row: Area, shape: Shape) -> None:
     page.style(_fields(table, 4, 6), styles.WHOLE_PERCENT)
     if shape.numbers_its_squares:
         page.name_cell(names.CHOSEN_MOVE, _fields(row, 1), LEFT | NOTE | styles.BOLD)
-        label = page.put(row.cell(0, 0), "Chosen move", NOTE)
-        page.highlight(label, f'{names.CHOSEN_MOVE}=""', {"font_color": "#FFFFFF"})
+        page.hide(page.put(row.cell(0, 0), "Computer chose", NOTE), f'{names.CHOSEN_MOVE}=""')
         page.put_down(table, [shape.name_move(square) for square in shape.squares], {})
         page.name(names.WIN_RATES, _fields(table, 1))
         page.name(names.MOVE_DETAILS, _fields(table, 2, 6))
     else:
         page.name(names.BEST_MOVE_LABELS, _fields(table, 0))
         page.name(names.BEST_MOVES, table._replace(column=table.column + 1, columns=table.columns - 1))
-    page.put_down(table.cell(table.rows, 0), _NOTES, NOTE)
+    page.put_down(table.cell(table.rows, 0), _NOTES[: 2 + shape.numbers_its_squares], NOTE)
+    is_empty = f"COUNTA({names.WIN_RATES},{names.MOVE_DETAILS},{names.BARS})=0"
+    page.hide(row._replace(row=row.row + 1, rows=1 + table.rows + len(_NOTES)), is_empty)
 
 
 def _add_log(page: Page, corner: Area, shape: Shape, look: boards.Look) -> None:
@@ -215,7 +217,8 @@ def _add_log(page: Page, corner: Area, shape: Shape, look: boards.Look) -> None:
         page.put(_fields(head, 4), "At", COLUMN_HEAD)
         page.name(names.MOVE_LABELS, _fields(table, 4), CENTRED)
     number, side = f"${table.cell(0, 0).address}", f"${log.cell(0, 0).address}"
-    page.highlight(_fields(table, 0), f'{side}=""', {"font_color": "#FFFFFF"})
+    page.hide(head, f"COUNTA({names.MOVE_LOG})=0")
+    page.hide(_fields(table, 0), f'{side}=""')
     page.highlight(_fields(table, 0), f"{number}={names.SHOWN}", {"bg_color": styles.MIDDLING, "bold": True})
     for mark, name in look.sides.items():
         page.highlight(_fields(table, 1), f'{side}="{mark}"', {"num_format": f';;;"{name}"'})

@@ -6,6 +6,7 @@ from xl_ttt.builder import styles
 from xl_ttt.builder.page import Page
 from xl_ttt.search import ENGINES
 
+DRAWS = "On 3x3 a move that draws with best play shows its score in random games, which need not be 50%."
 SECTIONS = {
     "If the buttons do nothing": {
         "Excel": "Choose Enable Editing and then Enable Content, in the yellow bar. If the bar is red, close "
@@ -22,7 +23,7 @@ SECTIONS = {
         "Under renju, X always opens.",
         "Undo, Hint": "Undo takes back your move and the reply, or New Game. Hint turns a best square blue.",
         "Win rates": "The bars are those of the last search, and their caption says whose they are. The dark "
-        "one is the move that was played or advised.",
+        f"one, at the top, is the computer's move or the advised one. {DRAWS}",
         "Settings": "Level and NumSim are above the buttons, and the others under the board. To play X, set "
         "Computer to O. X is black in Five in a row, and red in Four in a row.",
         "The review": "When a game ends, the review names up to three mistakes, each with a better move, and "

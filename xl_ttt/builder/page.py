@@ -24,7 +24,8 @@ Place = str | Area
 Evaluate = Callable[[], Value | list[list[str | float]]]
 
 MACROS_OFF = (
-    "Macros are off. Choose Enable Editing and Content, or close this file and type: xl-ttt play FILE"
+    "Macros are off. Choose Enable Editing and Content, or close this file and open it by its name from a "
+    "terminal in its folder:  xl-ttt play tic_tac_toe.xlsm"
 )
 
 _FONT = ("font_name", "font_size", "font_color")  # book.py says why a conditional format repeats these
@@ -83,10 +84,6 @@ class Page:
             self.worksheet.set_column_pixels(column, column, width or 64, None, {"hidden": not width})
         for row, height in enumerate(heights):
             self.worksheet.set_row_pixels(row, height)
-
-    def hide_headings(self, *, has_margin: bool) -> None:
-        """`has_margin` says whether the sheet has one even without column A."""
-        self.worksheet.hide_row_col_headers()
 
     def width(self, area: Area) -> int:
         return sum(self._widths[area.column - 1 : area.last_column])
@@ -147,6 +144,10 @@ class Page:
         rule = {"type": "formula", "criteria": f"={condition}", "format": look}
         self.worksheet.conditional_format(area.address, rule)
 
+    def hide(self, place: Place, condition: str) -> None:
+        """While the condition holds, the cells show neither their text nor the rule under it."""
+        self.highlight(place, condition, {"font_color": "#FFFFFF", "bottom": 1, "bottom_color": "#FFFFFF"})
+
     def validate(self, place: Place, rule: dict[str, object]) -> None:
         self.worksheet.data_validation(self.area(place).address, rule)
 
@@ -173,6 +174,7 @@ class Page:
         cell = self.put(place, None, styles.NOTE | styles.WRAPPED)
         formula = f'=IF({self._is_off},"{self._how_to_start}","{text}")'
         self._formulas[cell] = (formula, lambda: self._how_to_start)
+        self.worksheet.set_row_pixels(cell.row - 1, 34)  # two lines
         fixed = format_reference(cell).rpartition("!")[2]
         warning: Style = {"bg_color": "#FDE68A", "font_color": styles.INK, "bold": True}
         self.highlight(place, f'LEFT({fixed},6)="{self._how_to_start[:6]}"', warning)

@@ -62,9 +62,9 @@ def colour_heat_map(page: Page, area: Area) -> None:
     for condition, fill in (
         (says("wins"), styles.GOOD),
         (says("loses"), styles.BAD),
-        (f"AND({says('draws')},{rate}>=70)", "#F4D774"),
-        (f"AND({says('draws')},{rate}>=50)", "#F8E6A3"),
-        (says("draws"), "#FCF4D8"),
+        (f"AND({says('draws')},{rate}>=70)", "#F8E6A3"),
+        (f"AND({says('draws')},{rate}>=50)", "#FBF0C9"),
+        (says("draws"), "#FDF8E6"),
         (f"{rate}>=70", "#8FB4F3"),
         (f"{rate}>=55", "#A9C5F6"),
         (f"{rate}>=40", "#C3D7FA"),

@@ -100,7 +100,7 @@ def _finished(outcome: Outcome, batch: Batch, press: Press) -> Outcome:
     status = sentence(outcome.status.removesuffix("."), *notes) if notes else outcome.status
     # A refusal is about what the cells hold, which is X and O.
     put = batch.put_cell if outcome.refused or panel != GAME else batch.put_words
-    is_shown = not claim and put(panel.status, status)
+    is_shown = not claim and put(panel.status, status + buttons.closing_words(batch, press, outcome))
     batch.check_locks()
     record = None
     if panel == GAME and batch.writes and not ownership.is_from_earlier_add(scope):

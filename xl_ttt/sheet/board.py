@@ -7,7 +7,7 @@ from xl_ttt.rules import EMPTY, Position, Refusal
 from xl_ttt.sheet import figures, memory, names
 from xl_ttt.sheet.batch import Batch, Rows
 from xl_ttt.sheet.cells import Area, Plain
-from xl_ttt.sheet.inputs import as_mark, is_numbered
+from xl_ttt.sheet.inputs import as_mark, find_board, is_numbered, name_cells
 
 
 def place_marks(batch: Batch, board: Area, before: Game, after: Game) -> None:
@@ -34,9 +34,8 @@ def draw(batch: Batch, board: Area, game: Game, flags: Mapping[int, str] | None 
 def write_squares(batch: Batch, area: Area, marks: Rows) -> None:
     for place, cell in zip(area.cells(), batch.scope.cells(area), strict=True):
         if cell.has_formula:
-            raise Refusal(
-                f"Cell {place.address} holds a formula, which the game will not overwrite: clear it."
-            )
+            where = name_cells(batch.scope, find_board(batch.scope))[place]
+            raise Refusal(f"{where} holds a formula, which the game will not overwrite: clear it.")
     batch.write(area, marks)
 
 

@@ -16,6 +16,7 @@ from xl_ttt.sheet.make_move import make_move
 from xl_ttt.sheet.outcome import Outcome, Press
 
 _EITHER_OPENS = "play first, or press Make Move and the computer will"
+PLAY_AGAIN = "Press New Game to play again"
 
 
 def move(batch: Batch, press: Press) -> Outcome:
@@ -91,6 +92,16 @@ def new_game(batch: Batch, press: Press) -> Outcome:
         if read_rule(inputs.read_setting(batch.scope, RULE)).forbids_for:
             return Outcome(f"New game: {yours}under renju X opens, so press Make Move if the computer is X.")
     return Outcome(f"New game: {yours}{_EITHER_OPENS}.")
+
+
+def closing_words(batch: Batch, press: Press, outcome: Outcome) -> str:
+    """What a game sheet adds to its Status cell at the end. Programs get the status without it."""
+    position = outcome.position
+    if not (position and position.finished and batch.scope.defines(names.SIDE_NAMES)) or outcome.unfinished:
+        return ""
+    has_lost = position.winner == inputs.read_computer(batch.scope, press).side
+    review = "" if press.action == "mistake" else ", or Next Mistake to go over the game"
+    return f" {'The computer won. ' * has_lost}{PLAY_AGAIN}{review}."
 
 
 def _keep_for_undo(batch: Batch) -> None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from xl_ttt.game.log import Game
+from xl_ttt.game.log import Game, LoggedMove
 from xl_ttt.game.turn import Turn
 from xl_ttt.game.wording import count_of, line_of_play, work_done
 from xl_ttt.pictures.labels import heat_labels, label
 from xl_ttt.rules import EMPTY, MAX_SIDE, Position
-from xl_ttt.search.analysis import Analysis, MoveAnalysis
+from xl_ttt.search.analysis import FEWEST_TO_TRUST, Analysis, MoveAnalysis, by_win_rate, expected
 from xl_ttt.sheet import names, ownership
 from xl_ttt.sheet.batch import Batch, Rows
 from xl_ttt.sheet.cells import Area, Plain
+from xl_ttt.sheet.reviewing import MistakeRow
 
 DETAILS_SIZE = (MAX_SIDE**2, 5)  # verdict, simulations, and the shares of wins, draws and losses
 BEST_MOVES_SIZE = (20, 9)  # square, row, column, win rate, and the same details
@@ -18,78 +19,71 @@ BEST_MOVES_SIZE = (20, 9)  # square, row, column, win rate, and the same details
 _MOVES_LISTED = 30
 
 
-def write_win_rates(batch: Batch, board: Area, turn: Turn, mistake: int | None = None) -> None:
-    """Fill WinRates from a turn's search, ChosenMove if it moved, and the sheet's other tables.
-
-    `mistake` is the square that was played here, in a game that is being gone through.
-    """
+def write_win_rates(batch: Batch, board: Area, turn: Turn, mistake: MistakeRow | None = None) -> None:
+    """Fill WinRates from a turn's search, ChosenMove if it moved, and the sheet's other tables."""
     assert turn.decision
     position, analysis, square, _ = turn.decision
-    played = mistake if turn.advised else square
+    shape, work = position.shape, f"{turn.computer.engine}, {work_done(analysis)}"
     moves = {move.square: move for move in analysis.moves}
-    every = [moves.get(each) for each in position.shape.squares]
-    notes = [
-        _write_column(batch, names.CHOSEN_MOVE, [None if mistake else played]) if played else None,
-        _write_column(batch, names.WIN_RATES, [move.win_rate if move else None for move in every]),
-    ]
-    batch.notes += filter(None, notes)
-    batch.put(names.MOVE_DETAILS, [_details(move) if move else [] for move in every], DETAILS_SIZE)
-    _write_best_moves(batch, position, analysis, played)
+    details = {at: _details(move) for at, move in moves.items()}
+    played, best = (mistake.played, mistake.better) if mistake else (None if turn.advised else square, square)
+    if mistake and mistake.rate is not None and not moves[mistake.played].verdict:
+        # This search gave the move a glance at most, while the review searched the position after it.
+        wins = FEWEST_TO_TRUST * (mistake.rate if position.player == "X" else 1 - mistake.rate)
+        moves[mistake.played] = MoveAnalysis(mistake.played, wins, 0, FEWEST_TO_TRUST - wins)
+        analysis, details[mistake.played] = analysis._replace(moves=tuple(moves.values())), ["as reviewed"]
 
-    marks = (
-        _numbers(turn.game)
-        if mistake
-        else {at: mark.strip(EMPTY) for at, mark in enumerate(position.marks, 1)}
-    )
-    heat = marks | heat_labels(position.shape, analysis)
+    if played:
+        batch.notes += filter(None, [_write_column(batch, names.CHOSEN_MOVE, [None if mistake else played])])
+    rates = [moves[at].win_rate if at in moves else None for at in shape.squares]
+    batch.notes += filter(None, [_write_column(batch, names.WIN_RATES, rates)])
+    batch.put(names.MOVE_DETAILS, [details.get(at, []) for at in shape.squares], DETAILS_SIZE)
+
+    listed = _best_moves(batch, names.BEST_MOVES, analysis, played)
+    places = {move: [index + 1 for index in shape.row_and_column(move.square)] for move in listed}
+    rows: Rows = [[move.square, *places[move], move.win_rate, *details[move.square]] for move in listed]
+    batch.put(names.BEST_MOVES, rows, BEST_MOVES_SIZE)
+    batch.put(names.BEST_MOVE_LABELS, [[shape.name_move(move.square)] for move in listed], BEST_MOVES_SIZE)
+
+    def bar(move: MoveAnalysis) -> list[Plain]:
+        name = f"{'played ' * (move.square == played)}{shape.name_move(move.square)}"
+        note, rate = "barely tried" if move.is_rough else details[move.square][0], move.win_rate
+        return [f"{name}, {note}" if note else name, rate, rate if move.square == best else None]
+
+    bars = _best_moves(batch, names.BARS, analysis, played)
+    if turn.whose == "nobody" and len(bars) == 1:
+        bars = []
+    bars.sort(key=lambda move: (move.square == best, expected(move), by_win_rate(move)), reverse=True)
+    batch.put(names.BARS, list(map(bar, bars)), BEST_MOVES_SIZE)
+
+    heat = _marks(position, turn.game.log if mistake else ()) | heat_labels(shape, analysis)
     put_board_shaped(batch, names.HEAT_MAP, board, list(heat.values()))
 
     is_followed = turn.advised or analysis.line[:1] == (square,)
     batch.put_words(names.LINE, line_of_play(position, analysis) if is_followed else turn.slip_text)
-    move = f"move {position.shape.size - position.marks.count(EMPTY) + 1}"
+    move = f"move {shape.size - position.marks.count(EMPTY) + 1}"
     whose = f"Win rates for {position.player}, at {move}"
     if turn.advised:
         write_columns(batch, analysis)
     else:
         whose = f"The computer's win rates, before it played {move} as {position.player}"
-    batch.put_words(names.FIGURES_FOR, f"{whose} \n({turn.computer.engine}, {work_done(analysis)})")
+    caption = f"{whose} \n({work})" if bars else "The last move left nothing to compare."
+    batch.put_words(names.FIGURES_FOR, caption)
 
 
-def _write_best_moves(batch: Batch, position: Position, analysis: Analysis, played: int | None) -> None:
-    """The moves that the search knows something about. The one that was played is always among them."""
-    shape, moves = position.shape, {move.square: move for move in analysis.moves}
-
-    def best_for(name: str) -> list[MoveAnalysis]:
-        area = batch.scope.usable_area(name)
-        room = min(area.rows if area else 1, BEST_MOVES_SIZE[0])
-        is_short = len(moves) <= room  # then even a rough figure is better than a gap
-        known = [
-            each
-            for each in analysis.ranking
-            if each == analysis.move or not moves[each].is_rough or (is_short and moves[each].simulations)
-        ][:room]
-        if played and played not in known:
-            known = [*known[: room - 1], played]
-        return [moves[each] for each in known]
-
-    def row(move: MoveAnalysis) -> list[Plain]:
-        down, across = shape.row_and_column(move.square)
-        return [move.square, down + 1, across + 1, move.win_rate, *_details(move)]
-
-    def bar(move: MoveAnalysis) -> list[Plain]:
-        name = f"{'played ' * (move.square == played)}{shape.name_move(move.square)}"
-        verdict = move.verdict_text or ("barely tried" if move.is_rough else "")
-        is_marked = move.square == (played or analysis.move)
-        return [
-            f"{name}, {verdict}" if verdict else name,
-            move.win_rate,
-            move.win_rate if is_marked else None,
-        ]
-
-    best = best_for(names.BEST_MOVES)
-    batch.put(names.BEST_MOVES, list(map(row, best)), BEST_MOVES_SIZE)
-    batch.put(names.BEST_MOVE_LABELS, [[shape.name_move(move.square)] for move in best], BEST_MOVES_SIZE)
-    batch.put(names.BARS, list(map(bar, best_for(names.BARS))), BEST_MOVES_SIZE)
+def _best_moves(batch: Batch, name: str, analysis: Analysis, played: int | None) -> list[MoveAnalysis]:
+    """The moves that the search knows about, as many as the range holds, and always the one played."""
+    area, moves = batch.scope.usable_area(name), {move.square: move for move in analysis.moves}
+    room = min(area.rows if area else 1, BEST_MOVES_SIZE[0])
+    is_short = len(moves) <= room  # then even a rough figure is better than a gap
+    known = [
+        each
+        for each in analysis.ranking
+        if each == analysis.move or not moves[each].is_rough or (is_short and moves[each].simulations)
+    ][:room]
+    if played and played not in known:
+        known = [*known[: room - 1], played]
+    return [moves[each] for each in known]
 
 
 def write_columns(batch: Batch, analysis: Analysis | None) -> None:
@@ -119,17 +113,15 @@ def clear_figures(batch: Batch, board: Area, shown: Game | None = None) -> None:
             if move.by != "set up"
         ]
         caption = f"The moves so far \n{'    '.join(moves[-_MOVES_LISTED:])}"
-        heat = list(_numbers(shown).values())
+        heat = list(_marks(shown.position, shown.log).values())
     batch.put_cell(names.FIGURES_FOR, caption)
     put_board_shaped(batch, names.HEAT_MAP, board, heat)
 
 
-def _numbers(game: Game) -> dict[int, Plain]:
-    """Each square's mark or, where the order is known, its move's number."""
-    numbers = {move.square: f"#{number}" for number, move in enumerate(game.log, 1) if move.by != "set up"}
-    return {
-        square: numbers.get(square, mark.strip(EMPTY)) for square, mark in enumerate(game.position.marks, 1)
-    }
+def _marks(position: Position, log: Sequence[LoggedMove]) -> dict[int, Plain]:
+    """Each square's mark or, where the log knows the order, its move's number."""
+    numbers = {move.square: f"#{number}" for number, move in enumerate(log, 1) if move.by != "set up"}
+    return {square: numbers.get(square, mark.strip(EMPTY)) for square, mark in enumerate(position.marks, 1)}
 
 
 def put_board_shaped(batch: Batch, name: str, board: Area, squares: Sequence[Plain]) -> None:
@@ -141,7 +133,7 @@ def put_board_shaped(batch: Batch, name: str, board: Area, squares: Sequence[Pla
     batch.put(name, rows, (MAX_SIDE, MAX_SIDE))
 
 
-def _write_column(batch: Batch, name: str, values: list[Plain]) -> str | None:
+def _write_column(batch: Batch, name: str, values: Sequence[Plain]) -> str | None:
     """Fill ChosenMove or WinRates, or the original's cells in their place, or say what was not done."""
     scope = batch.scope
     if note := ownership.left_alone(scope, name):

@@ -175,8 +175,17 @@ def read_position(scope: Scope, board: Area, win_length: int | None, name: str =
 
 
 def _read_marks(scope: Scope, board: Area) -> str:
-    cells = zip(board.cells(), scope.cells(board), strict=True)
-    return "".join(as_mark(cell.value, f"Cell {place.address}") for place, cell in cells)
+    cells = zip(scope.cells(board), name_cells(scope, board).values(), strict=True)
+    return "".join(as_mark(cell.value, where) for cell, where in cells)
+
+
+def name_cells(scope: Scope, board: Area) -> dict[Area, str]:
+    """For a refusal. Our game sheets hide their headings, so there the square is named too."""
+    shape = read_rule("gravity" if scope.defines(names.COLUMN_NUMBERS) else None).of(
+        board.rows, board.columns
+    )
+    form = "Cell {} ({})" if scope.defines(names.SIDE_NAMES) else "Cell {}"
+    return {cell: form.format(cell.address, shape.name_move(at)) for at, cell in enumerate(board.cells(), 1)}
 
 
 def _position(shape: Shape, marks: str, board: Area, name: str) -> Position:

@@ -17,11 +17,12 @@ UNDER_WAY = "Reviewing the game, which takes a few seconds."
 
 
 class MistakeRow(NamedTuple):
-    """A row of ttt_Mistakes."""
+    """A row of ttt_Mistakes, and X's win rate after that move, which ttt_RatesByMove holds."""
 
     number: int
     played: int
     better: int
+    rate: float | None
 
 
 def is_reviewed(scope: Scope, game: Game) -> bool:
@@ -56,10 +57,10 @@ def write(batch: Batch, game: Game, press: Press) -> list[MistakeRow]:
     from xl_ttt.game.review_text import review  # most clicks never need it
 
     found = review(game, press.reviewing, press.most_seconds)
-    rates = [[number, rate] for number, rate in enumerate(found.win_rates, 1) if rate is not None]
-    mistakes = [MistakeRow(each.number, each.played, each.better) for each in found.mistakes]
+    rates = {number: rate for number, rate in enumerate(found.win_rates, 1) if rate is not None}
+    mistakes = [MistakeRow(at, played, better, rates[at]) for at, _, played, better, _ in found.mistakes]
     batch.put_words(names.REVIEW, found.text)
-    batch.put(names.RATES_BY_MOVE, rates, _RATES_SIZE)
+    batch.put(names.RATES_BY_MOVE, list(rates.items()), _RATES_SIZE)
     batch.put(names.MISTAKES, mistakes, MISTAKES_SIZE)
     return mistakes
 
@@ -67,8 +68,10 @@ def write(batch: Batch, game: Game, press: Press) -> list[MistakeRow]:
 def read_mistakes(scope: Scope, game: Game) -> list[MistakeRow]:
     """Those rows that fit the game, since people can type over these cells."""
     rows = memory.values_of(scope, names.MISTAKES, MISTAKES_SIZE)
+    kept = memory.values_of(scope, names.RATES_BY_MOVE, _RATES_SIZE)
+    rates = {row[0]: row[-1] for row in kept if isinstance(row[-1], int | float)}
     return [
-        MistakeRow(number, move.square, better)
+        MistakeRow(number, move.square, better, rates.get(number))
         for number, move in enumerate(game.log, 1)
         for better in game.position.shape.squares
         if [number, move.square, better] in rows

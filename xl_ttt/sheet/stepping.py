@@ -124,7 +124,7 @@ def _show(
     flags = {mistake.played: "mistake", mistake.better: "hint"} if mistake else {}
     draw(batch, board, turn.game, flags)
     if mistake and hint:
-        figures.write_win_rates(batch, board, hint, mistake.played)
+        figures.write_win_rates(batch, board, hint, mistake)
     else:
         figures.clear_figures(batch, board, turn.game)
     if tuple(memory.read_log(batch.scope)) != whole.log:  # the last mark may only just have been typed

@@ -24,7 +24,6 @@ TURN = "Turn"
 # Lite tells a function its arguments' values but not their addresses, so Grid is a range like any other.
 _PLAIN_CALL, FULL_CALL = "BESTMOVE(Grid)", f"BESTMOVE(Grid,NumSim,{TURN},WinLength,,Seed,,{RULE.name})"
 _CALL = re.compile(rf"\b(?:{'|'.join([*OFFERED, PROBE])})\(")
-_TWO_LINES = 34
 
 
 class LitePage(Page):
@@ -37,11 +36,6 @@ class LitePage(Page):
     @cached_property
     def buttons(self) -> list[Button]:
         return []
-
-    def hide_headings(self, *, has_margin: bool) -> None:
-        """Column A is hidden here, so the headings stay where the board would touch the window's edge."""
-        if has_margin:
-            super().hide_headings(has_margin=True)
 
     def _link(self, action: str) -> dict[str, str]:
         """Its cell is hidden, so the arrow keys skip it. The next stays free, as Lite may step there."""
@@ -57,8 +51,6 @@ class LitePage(Page):
         """
         self.formula("A1", f"={PROBE}()", lambda: NO_RESULT)
         super().notice(place, text)
-        if self.height(area := self.area(place)) < _TWO_LINES:
-            self.worksheet.set_row_pixels(area.row - 1, _TWO_LINES)
 
     def put(self, place: Place, value: Plain, style: Style | None = None) -> Area:
         return super().put(place, "=BESTMOVE(Grid,…)" if value == f"={_PLAIN_CALL}" else value, style)
