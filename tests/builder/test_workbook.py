@@ -11,6 +11,7 @@ from xlsxwriter import Workbook
 
 from tests.sheet.table import Table
 from xl_ttt.builder import help_sheet
+from xl_ttt.builder.lite import build_lite
 from xl_ttt.builder.page import MACROS_OFF
 from xl_ttt.builder.workbook import FIVE_IN_A_ROW, FOUR_IN_A_ROW, lay_out
 from xl_ttt.game.computer import LEVELS
@@ -143,3 +144,19 @@ def test_a_fresh_sheet_says_whose_mark_is_whose(portable_bytes):
         scope = Scope(FileHost(BytesIO(portable_bytes), "fresh.xlsm"), title)
         assert value_of(scope, "Status").startswith(f"New game: you are {side};")
         assert value_of(scope, names.SCORED_FOR) == value_of(scope, "Computer")
+
+
+def test_the_notice_gives_a_command_that_opens_the_committed_workbook():
+    assert MACROS_OFF.endswith(f"xl-ttt play {COMMITTED.name}")
+
+
+def test_the_labels_say_whose_the_chosen_move_is_and_what_a_draws_rate_means(portable_bytes):
+    game = loaded(portable_bytes)["Game"]
+    assert game["G6"].value == "Computer chose"
+    assert help_sheet.DRAWS in [cell.value for cell in game["G"]]
+
+
+def test_no_game_sheet_of_either_edition_shows_headings(portable_bytes):
+    for data in (portable_bytes, build_lite()):
+        views = [loaded(data)[title].sheet_view for title in ("Game", FIVE_IN_A_ROW, FOUR_IN_A_ROW)]
+        assert [view.showRowColHeaders for view in views] == [False] * 3

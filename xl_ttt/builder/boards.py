@@ -10,7 +10,7 @@ from xl_ttt.game.settings import RULE, WIN_LENGTH
 from xl_ttt.pictures.labels import BRIEF_KEY, column_names, is_wordy
 from xl_ttt.rules import RULES, Shape
 from xl_ttt.sheet import names
-from xl_ttt.sheet.cells import Area, around, column_letters
+from xl_ttt.sheet.cells import Area, around
 
 
 class Look(NamedTuple):
@@ -22,7 +22,6 @@ class Look(NamedTuple):
     line: str
     """The fills of the last move and of a winning line."""
     has_discs: bool = True
-    has_column_figures: bool = False
 
     def name_with_mark(self, mark: str) -> str:
         return f"{self.sides[mark]} ({mark})" if self.has_discs else mark
@@ -49,7 +48,6 @@ _COUNTERS = Look(
     {"bg_color": "#FFFFFF", "border": 5, "border_color": styles.FRAME},
     last="#DCE3EE",
     line="#8FDCA8",
-    has_column_figures=True,
 )
 
 _TAKEN = {"X": "#C9CFD8", "O": "#E3E7EC"}  # greys, so that on the heat map only the figures have colour
@@ -78,10 +76,8 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
         page.highlight(board, f'AND({flag}="{kind}",{cell}="")', {"bg_color": fill})
     # Calc applies only the first rule that holds, so each rule carries all that its squares need.
     for mark in look.sides:
-        drawn: Style = {
-            "num_format": f';;;"{"●" if look.has_discs else mark}"',
-            "font_color": look.colours[mark],
-        }
+        symbol = "●" if look.has_discs else mark
+        drawn: Style = {"num_format": f';;;"{symbol}"', "font_color": look.colours[mark]}
         for kind, fill in (("line", look.line), ("last", look.last)):
             page.highlight(board, f'AND({flag}="{kind}",{cell}="{mark}")', drawn | {"bg_color": fill})
         page.highlight(board, f'{cell}="{mark}"', drawn | {"bg_color": look.square["bg_color"]})
@@ -92,7 +88,7 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
             page.worksheet.insert_textbox(place.address, str(square), options)
     else:
         _add_labels(page, board, shape)
-    if look.has_column_figures:
+    if shape.move_noun == "column":
         frame = around([board.cell(-1, -1), board.cell(board.rows, board.columns)])
         for place in set(frame.cells()) - set(board.cells()):
             page.style(place, {"bg_color": styles.FRAME, "font_color": "#FFFFFF", "font_size": 12})
@@ -109,15 +105,13 @@ def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
     for mark, side in look_of(shape).sides.items():
         fill: Style = {"bg_color": _TAKEN[mark]}
         page.highlight(area, f'AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}")', fill)
-        page.highlight(
-            area, f'{cell}="{mark}"', fill | {"num_format": f';;;"{side if pixels > 50 else " "}"'}
-        )
+        word = side if pixels > 50 else " "
+        page.highlight(area, f'{cell}="{mark}"', fill | {"num_format": f';;;"{word}"'})
     parts.colour_heat_map(page, area)
 
-    title, caption = area.cell(-2, 0), f"{names.FIGURES_FOR}&CHAR(10)"
+    is_blank, caption = f"COUNTA({names.HEAT_MAP})=0", f"{names.FIGURES_FOR}&CHAR(10)"
     first_line = f"LEFT({caption},FIND(CHAR(10),{caption})-1)"
-    page.formula(title, f'=IF(COUNTA({names.HEAT_MAP})=0,"",{first_line})', str, {"font_size": 11})
-    is_blank = f'TRIM(${column_letters(title.column)}${title.row})=""'
+    page.formula(area.cell(-2, 0), f'=IF({is_blank},"",{first_line})', str, {"font_size": 11})
     page.highlight(area, f"NOT({is_blank})", {"bg_color": styles.PANEL})
     keys = {} if is_wordy(shape) else {BRIEF_KEY: is_blank}
     keys["#3 is the third move, and so on."] = f'SUMPRODUCT(--(LEFT({names.HEAT_MAP},1)="#"))=0'

@@ -13,7 +13,7 @@ _NONE = {"none": True}
 
 
 def add_win_rates(page: Page, corner: Area, box: Box) -> None:
-    """A bar for each of the best moves. The move that was played or advised is drawn again, darker."""
+    """A bar for each of the best moves. The computer's move, or the advised one, is drawn again, darker."""
     chart = page.workbook.add_chart({"type": "bar"})
     labels = {"value": True, "num_format": "0%", "font": _FONT}
     for column, look in ((1, {"fill": {"color": styles.HINT}, "data_labels": labels}), (2, {})):

@@ -44,7 +44,7 @@ def lay_out(page: Page, shape: Shape) -> None:
     pixels = min(_BOARD_HEIGHT // shape.rows, _WIDEST_BOARD // shape.columns)
     margin = [_MARGIN] if is_numbered else [_MARGIN - _LABEL, _LABEL]
     across = _padded([pixels] * shape.columns)
-    down = _padded([pixels] * shape.rows + [36] * look.has_column_figures)
+    down = _padded([pixels] * shape.rows + [36] * (shape.move_noun == "column"))
     widths = [*margin, *across, _LABEL, _LABEL, *_PANEL]
     widths += [max(_LABEL, _SCREEN_WIDTH - sum(widths)), _LABEL]
     heights = [32, 34, *down, 30]
@@ -177,7 +177,8 @@ def _add_live_formula(page: Page, row: Area) -> None:
     text, result, switch = row.cells()
     page.put(text, "=BESTMOVE(Grid)", styles.CODE | {"shrink": True})
     page.formula(result, "=BESTMOVE(Grid)", best_move, styles.RESULT | {"shrink": True})
-    parts.add_setting(page, switch, _SHOW_BEST, "No", styles.BOXED | {"num_format": '"Show its answer: "@'})
+    boxed: styles.Style = styles.BOXED | {"top": 5, "top_color": styles.SLATE}  # the board's own edge
+    parts.add_setting(page, switch, _SHOW_BEST, "No", boxed | {"num_format": '"Show its answer: "@'})
     page.hide(result, f"ISERROR({result.address})")  # macros are off
     page.highlight(result, f'{names.SHOW_BEST}<>"Yes"', {"num_format": '"?";;;', "font_color": styles.MUTED})
 
@@ -203,7 +204,7 @@ def _add_details(page: Page, row: Area, shape: Shape) -> None:
         page.name(names.BEST_MOVE_LABELS, _fields(table, 0))
         page.name(names.BEST_MOVES, table._replace(column=table.column + 1, columns=table.columns - 1))
     page.put_down(table.cell(table.rows, 0), _NOTES[: 2 + shape.numbers_its_squares], NOTE)
-    is_empty = f"COUNTA({names.WIN_RATES},{names.MOVE_DETAILS},{names.BARS})=0"
+    is_empty = f"COUNTA({names.WIN_RATES},{names.MOVE_DETAILS})=0"
     page.hide(row._replace(row=row.row + 1, rows=1 + table.rows + len(_NOTES)), is_empty)
 
 

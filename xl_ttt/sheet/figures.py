@@ -50,9 +50,8 @@ def write_win_rates(batch: Batch, board: Area, turn: Turn, mistake: MistakeRow |
         note, rate = "barely tried" if move.is_rough else details[move.square][0], move.win_rate
         return [f"{name}, {note}" if note else name, rate, rate if move.square == best else None]
 
-    bars = _best_moves(batch, names.BARS, analysis, played)
-    if turn.whose == "nobody" and len(bars) == 1:
-        bars = []
+    tells = turn.whose != "nobody" or sum(not move.is_rough for move in analysis.moves) > 1
+    bars = _best_moves(batch, names.BARS, analysis, played) if tells else []
     bars.sort(key=lambda move: (move.square == best, expected(move), by_win_rate(move)), reverse=True)
     batch.put(names.BARS, list(map(bar, bars)), BEST_MOVES_SIZE)
 
@@ -67,7 +66,7 @@ def write_win_rates(batch: Batch, board: Area, turn: Turn, mistake: MistakeRow |
         write_columns(batch, analysis)
     else:
         whose = f"The computer's win rates, before it played {move} as {position.player}"
-    caption = f"{whose} \n({work})" if bars else "The last move left nothing to compare."
+    caption = f"{whose} \n({work})" if tells else "The last move left nothing to compare."
     batch.put_words(names.FIGURES_FOR, caption)
 
 

@@ -181,9 +181,8 @@ def _read_marks(scope: Scope, board: Area) -> str:
 
 def name_cells(scope: Scope, board: Area) -> dict[Area, str]:
     """For a refusal. Our game sheets hide their headings, so there the square is named too."""
-    shape = read_rule("gravity" if scope.defines(names.COLUMN_NUMBERS) else None).of(
-        board.rows, board.columns
-    )
+    rule = read_rule("gravity" if scope.defines(names.COLUMN_NUMBERS) else None)
+    shape = rule.of(board.rows, board.columns)
     form = "Cell {} ({})" if scope.defines(names.SIDE_NAMES) else "Cell {}"
     return {cell: form.format(cell.address, shape.name_move(at)) for at, cell in enumerate(board.cells(), 1)}
 
