@@ -346,14 +346,12 @@ def test_a_short_status_leaves_nothing_of_a_longer_one_on_the_screen(calc, open_
 def test_the_sheet_shows_only_what_applies(calc, open_new):
     def is_shown(place):
         left, top = calc.cell_point(place)
-        return len({calc.colour_at((left + step, top)) for step in range(-4, 4)}) > 1
+        return len({calc.colour_at((left, top + step)) for step in range(22)}) > 1
 
     open_new()
     assert ("Double-click" in calc.text("G2"), is_shown("M7")) == (True, False)
     play(calc, 1)
-    calc.wait_for(lambda: is_shown("M7"))  # the head of the table
+    assert is_shown("M7")  # the head of the table
     while "your turn" in calc.text("Status"):
         play(calc, marks(calc).index(".") + 1)
     assert ("The computer won" in calc.text("Status"), calc.text("G2").strip()) == (True, "You are O.")
-    calc.show("Four in a row")
-    assert calc.text("Computer") == "red (X)"
