@@ -24,8 +24,8 @@ Place = str | Area
 Evaluate = Callable[[], Value | list[list[str | float]]]
 
 MACROS_OFF = (
-    "Macros are off. Choose Enable Editing and Content, or close this file and open it by its name.\n"
-    "In a terminal in its folder, type:  xl-ttt play tic_tac_toe.xlsm"
+    "Macros are off. Choose Enable Editing and Content, or close this file and open a terminal in its folder.\n"
+    "There type xl-ttt play and the file's name, as in:  xl-ttt play tic_tac_toe.xlsm"
 )
 
 _FONT = ("font_name", "font_size", "font_color")  # book.py says why a conditional format repeats these

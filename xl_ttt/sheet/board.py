@@ -18,10 +18,10 @@ def place_marks(batch: Batch, board: Area, before: Game, after: Game) -> None:
 
 
 def draw(batch: Batch, board: Area, game: Game, flags: Mapping[int, str] | None = None) -> None:
-    """`flags` are by square, and go over those that the game itself calls for."""
+    """Write the marks and the highlights. `flags` adds highlights by square, such as {5: "hint"}."""
     position = game.position
     for place, cell, mark in zip(board.cells(), batch.scope.cells(board), position.marks, strict=True):
-        if as_mark(cell.value, "") != mark or is_numbered(cell.value):  # the others stay as they were typed
+        if as_mark(cell.value, "") != mark or is_numbered(cell.value):  # a typed x or ✗ may stay
             write_squares(batch, place, [[None if mark == EMPTY else mark]])
 
     flagged = {move.square: "last" for move in game.log[-1:] if move.by != "set up"}

@@ -28,7 +28,7 @@ def write_win_rates(batch: Batch, board: Area, turn: Turn, mistake: MistakeRow |
     details = {at: _details(move) for at, move in moves.items()}
     played, best = (mistake.played, mistake.better) if mistake else (None if turn.advised else square, square)
     if mistake and mistake.rate is not None and not moves[mistake.played].verdict:
-        # This search gave the move a glance at most, while the review searched the position after it.
+        # This search may hardly have tried the move, while the review searched the position after it.
         wins = FEWEST_TO_TRUST * (mistake.rate if position.player == "X" else 1 - mistake.rate)
         moves[mistake.played] = MoveAnalysis(mistake.played, wins, 0, FEWEST_TO_TRUST - wins)
         analysis, details[mistake.played] = analysis._replace(moves=tuple(moves.values())), ["as reviewed"]
@@ -86,7 +86,7 @@ def _best_moves(batch: Batch, name: str, analysis: Analysis, played: int | None)
 
 
 def write_columns(batch: Batch, analysis: Analysis | None) -> None:
-    """Under gravity a column has one move. Its figures touch the board, so they are only ever a hint's."""
+    """The win rates under the columns. Only a hint has them, since they are read as the side to move's."""
     labels: list[Plain] = [None] * MAX_SIDE
     if analysis and analysis.position and (shape := analysis.position.shape).move_noun == "column":
         for move in analysis.moves:
@@ -95,7 +95,7 @@ def write_columns(batch: Batch, analysis: Analysis | None) -> None:
 
 
 def clear_figures(batch: Batch, board: Area, shown: Game | None = None) -> None:
-    """A game that is `shown` while it is gone through has its moves' numbers in the figures' place."""
+    """Blank the win rates. While Back and Forward step through the game `shown`, list its moves instead."""
     batch.put(names.MOVE_DETAILS, [], DETAILS_SIZE)
     for name in (names.BEST_MOVES, names.BEST_MOVE_LABELS, names.BARS):
         batch.put(name, [], BEST_MOVES_SIZE)
@@ -133,7 +133,7 @@ def put_board_shaped(batch: Batch, name: str, board: Area, squares: Sequence[Pla
 
 
 def _write_column(batch: Batch, name: str, values: Sequence[Plain]) -> str | None:
-    """Fill ChosenMove or WinRates, or the original's cells in their place, or say what was not done."""
+    """Fill ChosenMove or WinRates, or else the VBA original's K6 or K8:K16. Return a note if it cannot."""
     scope = batch.scope
     if note := ownership.left_alone(scope, name):
         return note
@@ -156,6 +156,6 @@ def _write_column(batch: Batch, name: str, values: Sequence[Plain]) -> str | Non
 
 
 def _details(move: MoveAnalysis) -> list[Plain]:
-    played = move.simulations
-    shares = [count / played for count in (move.wins, move.draws, move.losses)] if played else []
-    return [move.verdict_text, played, *shares]
+    total = move.simulations
+    shares = [count / total for count in (move.wins, move.draws, move.losses)] if total else []
+    return [move.verdict_text, total, *shares]
