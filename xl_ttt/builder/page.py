@@ -24,7 +24,7 @@ Place = str | Area
 Evaluate = Callable[[], Value | list[list[str | float]]]
 
 MACROS_OFF = (
-    "Macros are off. Choose Enable Editing and Content, or close this file and open a terminal in its folder.\n"
+    "Macros are off. Choose Enable Editing and Content, or close this and open a terminal in its folder.\n"
     "There type xl-ttt play and the file's name, as in:  xl-ttt play tic_tac_toe.xlsm"
 )
 
