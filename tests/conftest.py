@@ -26,13 +26,6 @@ def pytest_configure(config):
         os.environ["XL_TTT_SLOW_TESTS"] = "1"
 
 
-def pytest_collection_modifyitems(items):
-    """A real mouse can lose a race with Calc's own work. The summary counts each second try."""
-    for item in items:
-        if item.path.parent.name == "calc":
-            item.add_marker(pytest.mark.flaky(reruns=1))
-
-
 def pytest_collection_finish():
     """Thousands of tests and their libraries are now in memory, and each full collection would walk them."""
     gc.freeze()

@@ -8,7 +8,7 @@
 
 A place is a defined name, or an address on the sheet in view. Each test runs on both of VERSIONS;
 `-k installed` or `-k backport` picks one. Each Calc has its own display, home, profile and pipe, so several
-can run at once.
+can run at once. Every call waits for a running macro to end, so a test never sees half a turn.
 """
 
 import json
@@ -26,7 +26,7 @@ from xl_ttt.search.own.processes import Process
 
 SCREEN = (1366, 768)
 PATIENCE = 90  # seconds; an error box blocks Calc for ever, and a busy machine for a good while
-DOUBLE_CLICK_SECONDS = 0.6  # a button that is pressed again sooner does nothing
+DOUBLE_CLICK_SECONDS = 0.6  # a click that comes again sooner counts as part of the one before
 SYSTEM_PYTHON = "/usr/bin/python3"
 VERSIONS = ("installed", "backport")  # on Debian 12 these are 7.4 and, from .ci/install-calc, 25.2
 
@@ -36,11 +36,15 @@ _SETTINGS = {
     "Office.Linguistic/SpellChecking": {"IsSpellAuto": "false"},
 }
 
+# Openbox would hold each click back until it had looked at it, and keys that came later would overtake it.
+_NO_MOUSE_BINDINGS = '<openbox_config xmlns="http://openbox.org/3.4/rc"><mouse/></openbox_config>'
+
 
 class Calc:
     def __init__(self, remote, environment, folder):
         self._remote, self._environment, self._folder = remote, environment, folder
         self.home, self.stuck = Path(environment["HOME"]), False
+        self._clicked = set()
 
     @property
     def version(self):
@@ -51,6 +55,7 @@ class Calc:
         """Replace the workbook on the screen, without saving the old one."""
         self.settle()
         self._ask("open", str(Path(path).resolve()), macros, SCREEN)
+        self.wait_for(lambda: self._ask("is_placed", SCREEN))
         self.settle()
 
     def save(self):
@@ -99,7 +104,7 @@ class Calc:
 
     def enter(self, place, text, down=0, across=0):
         """As if typed: a number, a date or a formula is taken for one. Arguments are split by ";"."""
-        self.settle()  # a turn whose status is written may still have calculation turned off
+        self.settle()
         self._ask("enter", place, str(text), down, across)
 
     def select(self, place, down=0, across=0):
@@ -107,13 +112,11 @@ class Calc:
 
     def type(self, text):
         """Real key presses. The cell stays in editing unless the text ends in a new line."""
-        self.settle()
-        self._run("xdotool", "type", "--", text.replace("\n", "\r"))
+        self._press("type", "--", text.replace("\n", "\r"))
 
     def key(self, *keys):
         """By X's names, such as "Return", "Down" or "ctrl+z"."""
-        self.settle()
-        self._run("xdotool", "key", *keys)
+        self._press("key", *keys)
 
     def enter_array(self, place, formula):
         self.settle()
@@ -138,10 +141,18 @@ class Calc:
         return self._ask("cell_point", place, down, across)
 
     def button_point(self, caption):
+        self.settle()
         return self._ask("button_point", caption)
 
     def click_at(self, point, times=1):
         self.settle()
+        if tuple(point) in self._clicked:
+            time.sleep(DOUBLE_CLICK_SECONDS)
+        self.click_at_once(point, times)
+
+    def click_at_once(self, point, times=1):
+        """Whatever Calc is doing."""
+        self._clicked.add(tuple(point))
         self._run("xdotool", "mousemove", *point, *["mousedown", 1, "mouseup", 1] * times)
 
     def has_dialog(self):
@@ -153,7 +164,7 @@ class Calc:
 
     def settle(self):
         """Wait until Calc has nothing left to do."""
-        self.wait_for(lambda: self._ask("is_idle"))
+        self._ask("settle")
 
     def wait_for(self, condition):
         deadline = time.monotonic() + PATIENCE
@@ -175,6 +186,11 @@ class Calc:
         return self._run(
             programs.need("import"), "-window", "root", "-crop", crop, "-format", "%[pixel:p]", "info:"
         )
+
+    def _press(self, *keys):
+        self.settle()
+        self.wait_for(lambda: self._ask("has_focus"))  # no window has it just after one has opened or closed
+        self._run("xdotool", *keys)
 
     def _ask(self, *call):
         print(json.dumps(call), file=self._remote.stdin, flush=True)
@@ -234,7 +250,8 @@ def start_screen(home, path=None):
             "LC_ALL": "C.UTF-8",
             "PATH": path or os.environ["PATH"],
         }
-        with _process([openbox], env=environment):
+        (settings := Path(home, "openbox.xml")).write_text(_NO_MOUSE_BINDINGS)
+        with _process([openbox, "--config-file", settings], env=environment):
             yield environment
 
 

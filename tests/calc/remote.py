@@ -4,7 +4,6 @@ import json
 import queue
 import sys
 import time
-from functools import partial
 
 import uno
 import unohelper
@@ -54,6 +53,11 @@ class Remote:
         self.document = self.desktop.loadComponentFromURL(uno.systemPathToFileUrl(path), "_blank", 0, (mode,))
         self.view.Frame.ContainerWindow.setPosSize(0, 0, *screen, 15)
 
+    def is_placed(self, screen):
+        """In its own time, the window manager moves the window, and so each button, below a title bar."""
+        window = self.view.Frame.ContainerWindow.PosSize
+        return window.Width == screen[0] and window.Y > 0
+
     def adopt(self):
         """Take up the workbook that is on the screen, if it has loaded."""
         self.document = self.desktop.CurrentComponent
@@ -71,18 +75,36 @@ class Remote:
         kind = PropertyValue("FilterName", 0, FILTERS[path.rpartition(".")[2]], 0)
         self.document.storeAsURL(uno.systemPathToFileUrl(path), (kind,))
 
-    def is_idle(self):
+    def is_in_macro(self):
         """A running macro lets other calls in between its steps, and Stop Macro is enabled meanwhile."""
         if not self.document:
-            return True
+            return False
         command = URL(Complete=".uno:BasicStop", Main=".uno:BasicStop", Protocol=".uno:", Path="BasicStop")
         stop, state = self.view.Frame.queryDispatch(command, "", 0), State()
         stop.addStatusListener(state, command)
         stop.removeStatusListener(state, command)
-        if not state.enabled:
-            for _ in range(50):  # processEventsToIdle now and then never returns
-                self.toolkit.reschedule()
-        return not state.enabled
+        return state.enabled
+
+    def answer(self, method, arguments):
+        """A call waits for the end of a macro, or it would see half a turn. A message box is inside one."""
+
+        def work():
+            if method not in ("has_dialog", "dismiss_message") and self.is_in_macro():
+                return {}
+            return {"result": getattr(self, method)(*arguments)}
+
+        while True:  # the driver's watchdog ends this
+            self.main_thread.addCallback(job := Job(work), None)
+            if answer := job.answers.get():
+                return answer
+            time.sleep(0.01)
+
+    def settle(self):
+        for _ in range(50):  # processEventsToIdle now and then never returns
+            self.toolkit.reschedule()
+
+    def has_focus(self):
+        return self.toolkit.getActiveTopWindow() is not None
 
     def add_sheet(self, name, index):
         self.document.Sheets.insertNewByName(name, index)
@@ -199,7 +221,7 @@ class Job(unohelper.Base, XCallback):
 
     def notify(self, _):
         try:
-            self.answers.put({"result": self.work()})
+            self.answers.put(self.work())
         except Exception as error:
             self.answers.put({"error": repr(error)})
 
@@ -208,6 +230,4 @@ if __name__ == "__main__":
     remote = Remote(sys.argv[1])
     for line in sys.stdin:
         method, *arguments = json.loads(line)
-        job = Job(partial(getattr(remote, method), *arguments))
-        remote.main_thread.addCallback(job, None)
-        print(json.dumps(job.answers.get()), flush=True)
+        print(json.dumps(remote.answer(method, arguments)), flush=True)

@@ -3,13 +3,11 @@
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from tests import minimax, programs
-from tests.calc.driver import DOUBLE_CLICK_SECONDS
 from tests.calc.starts import CountedPython
 from tests.hosts.books import FIRST_RELEASE
 from xl_ttt import analyse
@@ -46,7 +44,6 @@ def act(calc, gesture, *arguments, status="Status"):
 
 
 def press(calc, caption, times=1, status="Status"):
-    time.sleep(DOUBLE_CLICK_SECONDS)
     return act(calc, calc.click, caption, times, status=status)
 
 

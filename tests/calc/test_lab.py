@@ -1,11 +1,9 @@
 """The Lab sheet's own formulas, which only a spreadsheet can work out, and its results on the screen."""
 
 import sys
-import time
 
 import pytest
 
-from tests.calc.driver import DOUBLE_CLICK_SECONDS
 from xl_ttt import analyse
 from xl_ttt.builder.lab.sheet import OPENING
 from xl_ttt.builder.workbook import build
@@ -44,7 +42,6 @@ def test_the_formulas_predict_the_next_iteration_and_sweep(calc):
 def test_the_screen_shows_each_run_and_not_the_one_before(calc):
     def run_lab():
         before = calc.text("LabStatus")
-        time.sleep(DOUBLE_CLICK_SECONDS)
         calc.click("Run Lab")
         calc.wait_for(lambda: calc.text("LabStatus") != before)
         calc.settle()
