@@ -180,9 +180,9 @@ def test_marks_are_drawn_alike_when_typed_small_and_when_saved_as_ods(calc, open
 
 def test_four_in_a_row_is_played_stepped_through_and_played_on_with_the_mouse(calc, open_new):
     def drop(column):
-        act(calc, calc.double_click, "ttt_ColumnNumbers", 0, column - 1)
-        calc.wait_for(lambda: "thinking" not in calc.text("Status"))
-        calc.settle()
+        before = calc.board()  # two turns may end in the same status
+        calc.double_click("ttt_ColumnNumbers", 0, column - 1)
+        calc.wait_for(lambda: calc.board() != before)
 
     open_new()
     calc.show("Four in a row")
