@@ -10,7 +10,7 @@ from xl_ttt.game.settings import RULE, WIN_LENGTH
 from xl_ttt.pictures.labels import BRIEF_KEY, column_names, is_wordy
 from xl_ttt.rules import RULES, Shape
 from xl_ttt.sheet import names
-from xl_ttt.sheet.cells import Area, around, column_letters
+from xl_ttt.sheet.cells import Area, around
 
 
 class Look(NamedTuple):
@@ -22,10 +22,6 @@ class Look(NamedTuple):
     line: str
     """The fills of the last move and of a winning line."""
     has_discs: bool = True
-    has_column_figures: bool = False
-
-    def drawn(self, mark: str) -> Style:
-        return {"num_format": f';;;"{"●" if self.has_discs else mark}"', "font_color": self.colours[mark]}
 
     def name_with_mark(self, mark: str) -> str:
         return f"{self.sides[mark]} ({mark})" if self.has_discs else mark
@@ -52,10 +48,9 @@ _COUNTERS = Look(
     {"bg_color": "#FFFFFF", "border": 5, "border_color": styles.FRAME},
     last="#DCE3EE",
     line="#8FDCA8",
-    has_column_figures=True,
 )
 
-_GREY = "#C5CCD6"
+_TAKEN = {"X": "#C9CFD8", "O": "#E3E7EC"}  # greys, so that on the heat map only the figures have colour
 # By the flag that the game writes for a square.
 _EMPTY_SQUARES = {"hint": "#7FAAF5", "mistake": "#F08A82", "forbidden": "#8A94A3"}
 # No format can make a blank cell show anything, so each square's number floats over its corner.
@@ -81,7 +76,8 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
         page.highlight(board, f'AND({flag}="{kind}",{cell}="")', {"bg_color": fill})
     # Calc applies only the first rule that holds, so each rule carries all that its squares need.
     for mark in look.sides:
-        drawn = look.drawn(mark)
+        symbol = "●" if look.has_discs else mark
+        drawn: Style = {"num_format": f';;;"{symbol}"', "font_color": look.colours[mark]}
         for kind, fill in (("line", look.line), ("last", look.last)):
             page.highlight(board, f'AND({flag}="{kind}",{cell}="{mark}")', drawn | {"bg_color": fill})
         page.highlight(board, f'{cell}="{mark}"', drawn | {"bg_color": look.square["bg_color"]})
@@ -92,7 +88,7 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
             page.worksheet.insert_textbox(place.address, str(square), options)
     else:
         _add_labels(page, board, shape)
-    if look.has_column_figures:
+    if shape.move_noun == "column":
         frame = around([board.cell(-1, -1), board.cell(board.rows, board.columns)])
         for place in set(frame.cells()) - set(board.cells()):
             page.style(place, {"bg_color": styles.FRAME, "font_color": "#FFFFFF", "font_size": 12})
@@ -104,34 +100,27 @@ def add_board(page: Page, board: Area, highlights: Area, shape: Shape) -> None:
 
 def add_heat_map(page: Page, area: Area, board: Area, shape: Shape) -> None:
     """It is white until there are figures, or the moves' numbers, to show."""
-    look, cell = look_of(shape), area.cell(0, 0).address
-    page.name(
-        names.HEAT_MAP, area, styles.HEAT | _fitted(page.height(area.cell(0, 0))) | {"bg_color": "#FFFFFF"}
-    )
-    for mark, colour in look.colours.items():
-        fill = _GREY if colour == "#FFFFFF" else colour
-        number: Style = {
-            "bg_color": fill,
-            "font_color": styles.INK if look.has_discs and mark == "O" else "#FFFFFF",
-        }
-        page.highlight(area, f'AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}")', number)
-        page.highlight(
-            area,
-            f'{cell}="{mark}"',
-            look.drawn(mark) | {"bg_color": _GREY if look.has_discs else styles.PANEL},
-        )
+    cell, pixels = area.cell(0, 0).address, page.height(area.cell(0, 0))
+    page.name(names.HEAT_MAP, area, styles.HEAT | _fitted(pixels) | {"bg_color": "#FFFFFF"})
+    for mark, side in look_of(shape).sides.items():
+        fill: Style = {"bg_color": _TAKEN[mark]}
+        page.highlight(area, f'AND(LEFT({cell},1)="#",{board.cell(0, 0).address}="{mark}")', fill)
+        word = side if pixels > 50 else " "
+        page.highlight(area, f'{cell}="{mark}"', fill | {"num_format": f';;;"{word}"'})
     parts.colour_heat_map(page, area)
 
-    title, caption = area.cell(-2, 0), f"{names.FIGURES_FOR}&CHAR(10)"
+    is_blank, caption = f"COUNTA({names.HEAT_MAP})=0", f"{names.FIGURES_FOR}&CHAR(10)"
     first_line = f"LEFT({caption},FIND(CHAR(10),{caption})-1)"
-    page.formula(title, f'=IF(COUNTA({names.HEAT_MAP})=0,"",{first_line})', str, {"font_size": 11})
-    is_blank = f'TRIM(${column_letters(title.column)}${title.row})=""'
+    page.formula(area.cell(-2, 0), f'=IF({is_blank},"",{first_line})', str, {"font_size": 11})
     page.highlight(area, f"NOT({is_blank})", {"bg_color": styles.PANEL})
+    keys = {} if is_wordy(shape) else {BRIEF_KEY: is_blank}
+    keys["#3 is the third move, and so on."] = f'SUMPRODUCT(--(LEFT({names.HEAT_MAP},1)="#"))=0'
+    for down, (key, is_needless) in enumerate(keys.items(), area.rows):
+        page.hide(page.put(area.cell(down, 0), key, NOTE), is_needless)
     if not shape.numbers_its_squares:
         _add_labels(page, area, shape)
-        key = page.put(area.cell(area.rows, 0), None if is_wordy(shape) else BRIEF_KEY, NOTE)
-        for place in (area._replace(row=2, rows=1), area._replace(column=area.column - 1, columns=1), key):
-            page.highlight(place, is_blank, {"font_color": "#FFFFFF"})
+        page.hide(area._replace(row=2, rows=1), is_blank)
+        page.hide(area._replace(column=area.column - 1, columns=1), is_blank)
 
 
 def _fitted(pixels: int) -> Style:
