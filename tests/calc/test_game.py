@@ -3,13 +3,11 @@
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from tests import minimax, programs
-from tests.calc.driver import DOUBLE_CLICK_SECONDS
 from tests.calc.starts import CountedPython
 from tests.hosts.books import FIRST_RELEASE
 from xl_ttt import analyse
@@ -46,7 +44,6 @@ def act(calc, gesture, *arguments, status="Status"):
 
 
 def press(calc, caption, times=1, status="Status"):
-    time.sleep(DOUBLE_CLICK_SECONDS)
     return act(calc, calc.click, caption, times, status=status)
 
 
@@ -183,9 +180,9 @@ def test_marks_are_drawn_alike_when_typed_small_and_when_saved_as_ods(calc, open
 
 def test_four_in_a_row_is_played_stepped_through_and_played_on_with_the_mouse(calc, open_new):
     def drop(column):
-        act(calc, calc.double_click, "ttt_ColumnNumbers", 0, column - 1)
-        calc.wait_for(lambda: "thinking" not in calc.text("Status"))
-        calc.settle()
+        before = calc.board()  # two turns may end in the same status
+        calc.double_click("ttt_ColumnNumbers", 0, column - 1)
+        calc.wait_for(lambda: calc.board() != before)
 
     open_new()
     calc.show("Four in a row")
