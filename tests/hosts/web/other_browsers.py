@@ -7,15 +7,17 @@ a proxy that refuses it.
 import os
 import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from marionette_driver.marionette import Marionette
 from selenium import webdriver
 from selenium.webdriver.common.proxy import Proxy
+from selenium.webdriver.remote.client_config import ClientConfig
 
 from tests.programs import need
 
 LOOPBACK = "127.0.0.1"
+SECONDS_TO_ANSWER = 120
 
 
 @contextmanager
@@ -61,13 +63,17 @@ def firefox(folder):
 @contextmanager
 def webkit(folder):
     program = need("WebKitWebDriver")
-    with _screen() as display, closed_port() as port:
+    with _screen() as display, closed_port() as port, ExitStack() as running:
         proxy = f"{LOOPBACK}:{port}"
         options = webdriver.WebKitGTKOptions()
         options.proxy = Proxy({"httpProxy": proxy, "sslProxy": proxy, "noProxy": [LOOPBACK]})
         environment = os.environ | {"DISPLAY": display, "GDK_BACKEND": "x11", "HOME": str(folder)}
-        service = webdriver.WebKitGTKService(program, env=environment)
-        with webdriver.WebKitGTK(options, service) as driver:
+        service = webdriver.WebKitGTKService(program, env=environment, log_output=subprocess.STDOUT)
+        service.start()
+        running.callback(service.stop)
+        # If its browser dies at the start, the driver never answers, and `WebKitGTK` has no time limit.
+        patient = ClientConfig(service.service_url, timeout=SECONDS_TO_ANSWER)
+        with webdriver.Remote(service.service_url, options=options, client_config=patient) as driver:
             driver.set_window_size(1366, 900)
             yield driver, driver.get
 
