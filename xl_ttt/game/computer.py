@@ -78,19 +78,28 @@ def _is_within(move: MoveAnalysis, verdict: str, moves: float) -> bool:
 
 
 Level = Careless | ShortSighted
-LEVELS: dict[str, tuple[Level, Level]] = {
-    "Easy": (Careless(0.8, sees_wins=False, sees_threats=False), ShortSighted(1, judgement=0, care=0.7)),
-    "Medium": (Careless(0.45, sees_threats=False), ShortSighted(3, judgement=0.3, care=1)),
-    "Hard": (Careless(0.25), ShortSighted(inf, judgement=0.8, care=1)),
-    "Perfect": (Careless(0), Careless(0)),
+LEVELS: dict[str, tuple[Level, Level, Level]] = {
+    "Easy": (
+        Careless(0.8, sees_wins=False, sees_threats=False),
+        ShortSighted(0, judgement=0, care=0, epsilon=1),
+        ShortSighted(1, judgement=0, care=0.7),
+    ),
+    "Medium": (
+        Careless(0.45, sees_threats=False),
+        ShortSighted(3, judgement=0, care=0.7, epsilon=0.5),
+        ShortSighted(3, judgement=0.3, care=1),
+    ),
+    "Hard": (
+        Careless(0.25),
+        ShortSighted(inf, judgement=0.3, care=1),
+        ShortSighted(inf, judgement=0.8, care=1),
+    ),
+    "Perfect": (Careless(0), Careless(0), Careless(0)),
 }
-"""Each level on 3x3, and on any other board."""
-LEVELS_OF_FOUR = {
-    "Easy": ShortSighted(0, judgement=0, care=0, epsilon=1),
-    "Medium": ShortSighted(3, judgement=0, care=0.7, epsilon=0.5),
-    "Hard": ShortSighted(inf, judgement=0.3, care=1),
-}
-"""On 6x7 the network's first choice is seldom wrong even in a short search, so the levels trust it less."""
+"""Each level on 3x3, in Four in a row on 6x7, and on any other board.
+
+On 6x7 the network's first choice is seldom wrong even in a short search, so the levels trust it less.
+"""
 LEVEL_WORDS = {name: name for name in LEVELS} | {"Expert": "Perfect"}
 """Every word that is read as a level, on any board, and the key of `LEVELS` that it stands for."""
 
@@ -107,10 +116,8 @@ def level_names(shape: Shape) -> tuple[str, ...]:
 
 
 def level_for(word: str, position: Position) -> Level:
-    if position.shape == FOUR_IN_A_ROW and word in LEVELS_OF_FOUR:
-        return LEVELS_OF_FOUR[word]
-    tiny, other = LEVELS[LEVEL_WORDS[word]]
-    return tiny if position.shape.is_tiny else other
+    tiny, four, other = LEVELS[LEVEL_WORDS[word]]
+    return tiny if position.shape.is_tiny else four if position.shape == FOUR_IN_A_ROW else other
 
 
 class Computer(NamedTuple):
