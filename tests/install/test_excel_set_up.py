@@ -86,10 +86,10 @@ def test_a_kept_add_in_is_never_replaced_by_a_later_one(xl_ttt, windows):
 
 
 def test_an_add_in_that_vanishes_from_excels_folder_is_sought_in_the_quarantine(xl_ttt, windows):
-    xl_ttt("play", "--replace-addin")
-    assert "quarantine" not in xl_ttt("doctor").text
+    assert "quarantine" not in xl_ttt("play", "--replace-addin").text + xl_ttt("doctor").text
     (windows.home / XLSTART / "xlwings.xlam").unlink()
     assert re.search("FAIL  Add-in.*\n.*antivirus.*quarantine", xl_ttt("doctor").text)
+    assert re.search("has gone.*antivirus.*quarantine", xl_ttt("play").text)
 
 
 @pytest.mark.parametrize("in_excel", [False, True])

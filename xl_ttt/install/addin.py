@@ -19,6 +19,7 @@ from xl_ttt.install.machine import Machine, command_line
 from xl_ttt.rules import Refusal
 
 ADDIN = "xlwings.xlam"
+_HAD_ADDIN = "excel-had-the-add-in"  # an empty file, so that a later run can tell if the add-in has gone
 _RESTART = "If Excel is running, it loads the add-in when it next starts."
 QUARANTINE = "If an antivirus program took it, restore it from that program's quarantine and allow it."
 
@@ -98,9 +99,9 @@ def prepare_excel(machine: Machine, consent: Consent) -> Iterator[str]:
     """Install what is missing, and say what was done. One file's failure does not stop the next."""
     if reason := why_not_installable(machine):
         yield f"{reason} The game works without it."
-    elif (found := find_addin(machine)) is None or add_in_fault(str(found)):
+    else:
         try:
-            yield _install_addin(machine, consent, found)
+            yield from _keep_addin_installed(machine, consent)
         except (OSError, Refusal) as error:
             yield _could_not_install("the xlwings add-in", error)
     for path, text in stale_scripts(machine).items() if machine.system == "Mac" else ():
@@ -114,6 +115,16 @@ def prepare_excel(machine: Machine, consent: Consent) -> Iterator[str]:
 def _could_not_install(subject: str, error: Exception) -> str:
     reason = str(error).rstrip(".")
     return f"Could not install {subject} ({reason}). Quit Excel, check that you may write there, and retry."
+
+
+def _keep_addin_installed(machine: Machine, consent: Consent) -> Iterator[str]:
+    found, note = find_addin(machine), machine.own_folder / _HAD_ADDIN
+    if found is None and note.exists():
+        yield f"Excel's xlwings add-in has gone. {QUARANTINE} Otherwise a new copy may be removed too."
+    if found is None or add_in_fault(str(found)):
+        yield _install_addin(machine, consent, found)
+    if find_addin(machine) and not note.exists():
+        _put(note, b"")
 
 
 def _install_addin(machine: Machine, consent: Consent, old: Path | None) -> str:
