@@ -41,7 +41,9 @@ def test_calc_takes_every_step_in_a_profile_of_its_own(xl_ttt, libreoffice, loca
         *["opening", "notice", *game("3x3"), *game("15x15"), *game("6x7"), "Lab", "saving"],
         *(f"add {step}" for step in ["opening", *game("3x3"), "saving"]),
     ]
-    assert re.search(rf"report.*\n.*xlwings.*\n +LibreOffice [\d.]+, decimal {decimal}: Buttons", result.text)
+    assert re.search(
+        rf"report.*\n.*xlwings.*\n +LibreOffice \d+\.\d, decimal {decimal}: Buttons", result.text
+    )
     assert not (machine.home / ".config" / "libreoffice").exists()
 
 

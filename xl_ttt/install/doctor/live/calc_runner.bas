@@ -24,7 +24,7 @@ Function Answer(request As Variant) As String
     On Error GoTo Failed
     Select Case request(0)
         Case "version"
-            results = LineOf(Format(GetSolarVersion(), "0\.00\.00"))
+            results = LineOf(GetSolarVersion() \ 10000 & "." & (GetSolarVersion() \ 100 Mod 100))
         Case "open"
             CloseBook
             OpenBook request(1)
