@@ -68,10 +68,10 @@ def _loosely(value: Value) -> str:
 
 def unknown_mark(value: Value, where: str, given: Spelling, *, may_add: bool = False) -> Refusal:
     """`where` names the value, as in "Cell B3". `may_add` says that `add --marks` suits this board."""
-    remedy = ": for marks of your own, run xl-ttt add with --marks FIRST,SECOND[,EMPTY]" * may_add
     if given:
         first, second = (describe(given[side]) for side in PLAYERS)
-        return refusal_of(value, where, f"a square must be {first}, {second} or empty{remedy}")
+        return refusal_of(value, where, f"a square must be {first}, {second} or empty, as --marks has it")
+    remedy = ": for marks of your own, run xl-ttt add with --marks FIRST,SECOND[,EMPTY]" * may_add
     if _as_text(value) == "0":
         return Refusal(
             f"{where} holds the digit 0: type the letter O if you meant that, "

@@ -101,6 +101,15 @@ def test_marks_that_are_given_are_read_and_written(xl_ttt, marks, first, second,
         play_in_file(OUT, square=1)
 
 
+def test_undo_takes_back_new_game_in_the_owners_marks(xl_ttt):
+    xl_ttt("add", write_mine("R"), *SMALL, "--marks", "R,Y")
+    play_in_file(OUT)
+    played = read(OUT, "Grid")
+    play_in_file(OUT, action="new_game")
+    assert play_in_file(OUT, action="undo").status == "Took back New Game; it is your turn, as X."
+    assert read(OUT, "Grid") == played
+
+
 def test_given_marks_may_be_typed_loosely_and_any_other_is_named(xl_ttt):
     xl_ttt("add", write_mine(["red "]), *SMALL, "--marks", "Red,Yellow", "--computer", "yellow")
     assert play_in_file(OUT).position.text == "X../.O./..."

@@ -15,7 +15,8 @@ from xl_ttt.sheet.ownership import LOG_SHEET, is_built
 from xl_ttt.sheet.scope import Scope
 
 _COMPUTER = SETTINGS["side"].name
-_KEPT = (names.MARKS, names.MARKS_SEEN, _COMPUTER, WIN_LENGTH.name, RULE.name)  # a row each, beside the log
+# A row each, beside the log.
+_KEPT = (names.MARKS, names.MARKS_SEEN, _COMPUTER, WIN_LENGTH.name, RULE.name, names.CLEARED)
 _ONE_GAME_ONLY = ((3, 3), (15, 15), (19, 19))
 
 
@@ -52,6 +53,8 @@ def keep_choices(draft: Draft, board: Area, choices: Choices) -> None:
         _keep(draft, board, names.MARKS, *marks.spelling_of(scope, board).values())  # with its empty square
     elif not (scope.defines(names.MARKS) or scope.defines(names.MARKS_SEEN) or is_built(scope, board)):
         _keep(draft, board, names.MARKS_SEEN, *marks.spelling_of(scope, board).values())
+    if not (scope.defines(names.CLEARED) or is_built(scope, board)):
+        _keep(draft, board, names.CLEARED, None)  # so that Undo can take back New Game
     if choices.computer is not None:
         side = choices.computer and inputs.read_side(scope, choices.computer, "--computer")
         is_swapped = side and marks.find_mark(side, marks.given_spelling(scope)) not in (None, side)
