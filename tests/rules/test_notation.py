@@ -134,8 +134,11 @@ def test_columns_fall_on_the_marks_that_are_there_and_may_have_two_digits():
     [
         ("4444444", "At move 7, column 4 is full"),
         ("448", 'no column "8": they run from 1 to 7'),
-        ("304", "count from 1 here, not from 0: add 1 to each"),
-        ("0,0,1,2,0,1,1,2,0", "count from 1 here"),
+        ("304", "0 is no move: add 1 to each"),
+        ("0,0,1,2,0,1,1,2,0", "/ between a board's rows"),
+        ("4 10 12", "are 1 to 7.*begin with a size"),
+        ("44 12", '"12" may be more columns or a solver'),
+        ("4444 3 5555", '"3 5555" may be more columns or a solver'),
         ("d 1 d 2", 'not "d"'),
         ("ddh", 'no column "h": they run from a to g'),
         ("d1d3", "At move 2, square d3 is in mid-air"),

@@ -25,7 +25,7 @@ def test_a_solvers_score_is_never_a_move():
     for _ in range(40):
         position, columns, squares = start, "", []
         while not position.finished:
-            for score in (rng.randint(1, 7), *rng.sample(range(-18, 19), 3)) if len(squares) > 1 else ():
+            for score in (rng.randint(1, 7), *rng.sample(range(-18, 19), 3)) if len(squares) > 2 else ():
                 assert read_moves(f"{columns} {score}", start.shape) == squares
             squares.append(rng.choice(position.legal_squares))
             position, columns = position.play(squares[-1]), columns + start.shape.short_name(squares[-1])
@@ -47,7 +47,8 @@ def test_grouped_and_wide_columns_are_all_moves():
 
 
 @pytest.mark.parametrize(
-    "rest", [" -2", " 7", "\t+3\r\n", ",7", ";-2", " −2", " 0", " 2 51234 807", " -3 -2 0 1", " Red resigns."]
+    "rest",
+    [" -2", " 7", "\t+3\r\n", ",7", ": -2", " −2", " 0", " 2 51234 807", " -3 -2 0 1", " Red resigns."],
 )
 def test_what_follows_the_columns_is_left_out_with_a_warning(rest):
     with pytest.warns(UserWarning, match="is no move, so it was left out"):
@@ -100,6 +101,8 @@ PASTED = [
     ("[[" + drawn(["0", "1", "-1"], ", ", "], [") + "]]", FOUR),
     ("[[" + drawn(["0.", "1.", "2."], " ", "]\n [") + "]]", FOUR),
     (drawn("⚪🔴🟡"), FOUR),
+    (drawn("⚪🔴🟡") + "\n1️⃣2️⃣3️⃣4️⃣5️⃣6️⃣7️⃣", FOUR),
+    ("1 2 3 4 5 6 7\r\n" + drawn("⚪🔴🟡", " ", "\r\n"), FOUR),
     (drawn(["⚫️", "🔴", "🟡"], " "), FOUR),
     ("120/010/000", Position.read("XO./.X./...")),
 ]

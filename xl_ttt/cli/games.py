@@ -51,7 +51,9 @@ def analyse(
             progress=lambda done: report(done, simulations),
         )
     summary = _summary(position, analysis)
-    status = f"{ending} Before that, {summary}" if ending and not position.finished else f"{summary} {ending}"
+    status = f"{summary} {ending}"
+    if ending and not position.finished:
+        status = f"{ending} After move {len(game.log)}, {summary}"
     _show(Outcome(status.strip(), position=position, analysis=analysis, move=analysis.move), as_json)
 
 

@@ -21,6 +21,7 @@ _LINK_FIELDS = {"board", "moves", "size", "rule"}
 
 _DIGIT = re.compile(r"(-1|[012])(?:\.0?(?!\d))?")  # NumPy prints 1 as "1."
 _DIGITS = {"0": EMPTY, "1": "X", "2": "O", "-1": "O"}
+_COLUMN_NUMBERS = re.compile(r"(?m)^[ |]*1[\d\N{COMBINING ENCLOSING KEYCAP} |\r]+$\n?")
 _COUNTERS = str.maketrans({"🔴": "X", "🟡": "O", **dict.fromkeys("⚪⚫⬜⬛", EMPTY)})
 
 
@@ -113,7 +114,7 @@ def _folded(text: str) -> str:
 def _in_letters(text: str, kind: type[Shape]) -> str | None:
     """A board of counters or of digits, in X, O and dots. None if the text is neither."""
     if "🔴" in text or "🟡" in text:
-        return text.translate(_COUNTERS)
+        return _COLUMN_NUMBERS.sub("", text).translate(_COUNTERS)
     if not re.fullmatch(r"""[\s,;/|\[\](){}"'`]*""", _DIGIT.sub("", text)):
         return None
     # No square's number begins with 0. A column's may, if they count from 0, but then there are no rows.

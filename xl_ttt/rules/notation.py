@@ -9,15 +9,15 @@ from xl_ttt.rules.marks import EMPTY, is_number, read_mark, visible
 from xl_ttt.rules.refusal import Refusal, quoted
 from xl_ttt.rules.shape import MIN_SIDE, Shape
 
-_SEPARATORS = ",;/|-–、_"
+_SEPARATORS = ",;:/|-–、_"
 _NO_MOVES = ("white", "black", "1-0", "0-1", "1/2-1/2", "*")  # PlayOK's choice of colour, and its results
 _LAST_WORDS = (
     r"(?i)(?<![a-z])[({]?((black|white|red|yellow|x|o) +)?"
     r"(resign|pass|draw|time|forfeit|abandon|win|won|los[est]|[bw]\+)(\D|1-0|0-1|1/2){0,60}\Z"
 )
 # A solver follows the columns with their score, and perhaps with more figures. No column has a sign.
-_SIGNED_SCORE = r"(?<=\d)[\s,;]{1,20}([-+−–]\d[-+−–\d\s,;.]{0,200})\Z"
-_SCORE = r"\s*(?P<columns>\d\d+(?=[\s,;])|\d([,-]\d)+(?=\s)|\d(?=\s+(0|\d\d)))[\s,;]+(?P<score>\d\d?)\b"
+_SIGNED_SCORE = r"(?<=\d)[\s,;:]{1,20}([-+−–]\d[-+−–\d\s,;.]{0,200})\Z"
+_SCORE = r"\s*(?P<columns>\d\d+(?=[\s,;:])|\d([,-]\d)+(?=\s)|\d(?=\s+(0|\d\d)))[\s,;:]+(?P<score>\d\d?)\b"
 
 
 class Record(NamedTuple):
@@ -142,6 +142,13 @@ def _end_of_columns(text: str, shape: Shape) -> int:
         more = text[found.end() :].strip()
         is_in_pairs = more and len(found["columns"]) < 4  # as in 44 12 53
         if int(found["score"]) <= highest and not (is_in_pairs or any(map(str.isalpha, more))):
+            rest = text[found.start("score") :].strip()
+            is_grouped = more or len(found["columns"]) == len(rest)  # as in 4444 3 5555, or 44 12
+            if is_grouped and re.fullmatch(rf"[1-{shape.columns}\s,;]+", rest):
+                raise Refusal(
+                    f"{quoted(rest)} may be more columns or a solver's score: "
+                    "write the columns all together, and nothing after them."
+                )
             return found.start("score")
     return signed.start(1) if (signed := re.search(_SIGNED_SCORE, text)) else len(text)
 
@@ -155,7 +162,8 @@ def _dropped(names: list[str], shape: Shape, marks: str | None) -> list[int]:
         ]
     if "0" in names and len(names) > 1:
         raise Refusal(
-            "Columns count from 1 here, not from 0: add 1 to each, or give a board with / between its rows."
+            f"The columns here are 1 to {shape.columns}, so 0 is no move: add 1 to each if yours count "
+            "from 0, begin with a size such as 6x12 for more columns, or put / between a board's rows."
         )
     columns = shape.column_labels if is_lettered else [str(top) for top in range(1, shape.columns + 1)]
     marks, squares = marks or EMPTY * shape.size, []
