@@ -51,21 +51,11 @@ def _alphabeta(position: Position) -> float:
 
 
 def by_bitbully(game: Game) -> float:
-    from bitbully.bitbully_core import BoardCore
+    from benchmarks.four_opening import SOLVER, board_of  # the tests use this module without BitBully
 
-    board = BoardCore()
-    for move in game.log:
-        board.play((move.square - 1) % 7)
-    score = 1 if board.canWin() else _bitbully().negamax(board, -1, 1, 0)
+    board = board_of(tuple((move.square - 1) % 7 for move in game.log))
+    score = 1 if board.canWin() else SOLVER.negamax(board, -1, 1, 0)
     return 1 if score > 0 else 0 if score < 0 else 0.5
-
-
-@cache
-def _bitbully():
-    from bitbully.bitbully_core import BitBullyCore
-    from bitbully_databases import BitBullyDatabases
-
-    return BitBullyCore(BitBullyDatabases.get_database_path("default"))
 
 
 BOARDS = {
