@@ -235,6 +235,12 @@ def test_on_6x7_easy_only_wins_and_blocks_and_the_levels_above_it_do_not_know_th
 
 
 @pytest.mark.parametrize("level", ["Medium", "Hard"])
+def test_on_6x7_a_careful_level_allows_no_fork_that_its_search_has_overlooked(level):
+    moves = moves_at(level, Position.read("777335", rule="gravity"), 40, simulations=10)
+    assert {(square - 1) % 7 + 1 for square in moves} <= {2, 4, 6}
+
+
+@pytest.mark.parametrize("level", ["Medium", "Hard"])
 def test_under_gravity_a_careful_level_does_not_make_two_threats_under_the_other_sides_winning_square(level):
     position = Position.read("6667533525774646", rule="gravity")
     for seed in range(4):

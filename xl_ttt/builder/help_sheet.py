@@ -42,8 +42,8 @@ SECTIONS = {
     "Levels": {
         "Easy": "Takes a win and blocks one, and usually stops an open three, but sees no fork coming. "
         "On 3x3 and in Four in a row it mostly plays at random.",
-        "Medium": "Looks three moves ahead, and mostly plays what looks good. On 3x3 it takes a win, but may "
-        "not block yours.",
+        "Medium": "Looks out for forks, but misses longer plans. On 3x3 it takes a win, but may not block "
+        "yours.",
         "Hard": "Plays a forced win when it finds one, but thinks only briefly. On 3x3 it always blocks, and "
         "can be forked.",
         "Perfect": "The top level on 3x3, where it never loses.",

@@ -47,7 +47,7 @@ class ShortSighted(NamedTuple):
     care: float
     """How often it looks for forks, its own and the other side's."""
     epsilon: float = 0
-    """How often it plays at random, among the moves that it does not see to lose."""
+    """How often it considers the squares in a random order, rather than by how good they look."""
     simulations: int = 100
     """The most that it searches."""
 
@@ -60,10 +60,11 @@ class ShortSighted(NamedTuple):
         if _is_within(best, "win", self.sight) or rng.random() < self.judgement:
             return best.square
         squares = [move.square for move in analysis.moves if not _is_within(move, "loss", self.sight)]
-        if squares and self.epsilon and rng.random() < self.epsilon:
-            return rng.choice(squares)
-        values = ahead.square_values(position)
-        squares.sort(key=lambda square: values[square] * rng.uniform(1, _MOST_OVERRATED), reverse=True)
+        if self.epsilon and rng.random() < self.epsilon:
+            rng.shuffle(squares)
+        else:
+            values = ahead.square_values(position)
+            squares.sort(key=lambda square: values[square] * rng.uniform(1, _MOST_OVERRATED), reverse=True)
         squares = squares[:_SQUARES_CONSIDERED] or [best.square]
         if rng.random() >= self.care:
             return squares[0]
@@ -86,7 +87,7 @@ LEVELS: dict[str, tuple[Level, Level, Level]] = {
     ),
     "Medium": (
         Careless(0.45, sees_threats=False),
-        ShortSighted(3, judgement=0, care=0.7, epsilon=0.5),
+        ShortSighted(3, judgement=0, care=1, epsilon=0.8),
         ShortSighted(3, judgement=0.3, care=1),
     ),
     "Hard": (
