@@ -65,6 +65,19 @@ def test_one_press_returns_from_any_number_of_trial_lines(player):
     assert "trial" not in player.text("remark")
 
 
+def test_one_press_returns_from_a_trial_that_leaves_an_earlier_trial(player):
+    game = set_up(player, LOST)
+    player.press("Move 3")
+    player.play(1)
+    for name in ("Restore Game", "Restore Game", "Back", "Back"):
+        player.press(name)
+    player.play(3)
+
+    player.press("Restore Game")
+
+    assert game_of(player) == game
+
+
 def test_undo_at_the_end_keeps_the_last_moves_and_the_review(player):
     game = set_up(player, LOST)
     marks, review = player.marks, player.text("review")
@@ -104,7 +117,8 @@ def test_the_labs_example_keeps_the_game_and_the_level(player):
     assert (player.marks, len(player.rows("estimates"))) == ("O...X...O", 6)
     expect(player.page.get_by_label("Level")).to_have_value("Easy")
 
-    player.press("Restore Game")
+    player.page.get_by_role("link", name="most random games loses").press("r")
+    player.settle()
     assert game_of(player) == game
 
 

@@ -52,9 +52,9 @@ export function listenToBoard(board, pick, game) {
     const onBoard = board.contains(document.activeElement);
     if (onBoard && key in STEPS) neighbour(squaresOf(board), target, STEPS[key]).focus();
     else if (onBoard && (key === "Enter" || key === " ")) target.click();
+    else if (lettered) lettered.click();
     else if (target.closest("#lab, #tree, #stage")) return;
     else if (button && (key.startsWith("Arrow") || target.closest("#game, #review-pane"))) button.click();
-    else if (lettered) lettered.click();
     else if (key in game().board.digits) pick(game().board.digits[key], false);
     else return;
     event.preventDefault();

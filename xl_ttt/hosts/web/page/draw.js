@@ -34,7 +34,7 @@ export function draw(state) {
   const meanwhile = { make_move: game.status_while_thinking, hint: `Looking for a hint for ${board.player}.` };
   const status = meanwhile[searching] ?? (mistake && !current ? mistake.text : game.status);
   setText("status", aim ? `Tap ${aim} again to play it, or tap another square.` : status);
-  const trial = games[0].trial ? "This is a trial line: Restore Game returns to the game." : "";
+  const trial = games[0].trialOf ? "This is a trial line: Restore Game returns to the game." : "";
   setText("remark", remark.trim() || game.overline || trial);
   setText("summary", turn === "nobody" && review ? (review.mistakes.at(-1) ?? review).text : "");
   if (error !== byId("error").textContent) tell("error", error);

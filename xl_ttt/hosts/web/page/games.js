@@ -21,11 +21,16 @@ export function keep({ key, link, begun, over, looks_back: looksBack }, step) {
   const goesOn = key.startsWith(last.key);
   const isReplaced = last.begun && !goesOn;
   const isRelated = goesOn || MOVES.includes(step) || (begun && last.key.startsWith(key));
-  const trial = isRelated && step !== "restore" && (last.trial ? key !== earlier[0].key : isReplaced && last.studied);
+  const left = last.trialOf ?? (isReplaced && last.studied ? last.key : null);
+  const comesBack = step === "open" || step === "restore" || key === left;
+  const known = comesBack && earlier.find((game) => game.key === key);
+  const trialOf = known ? known.trialOf : isRelated && step !== "set_up" ? left : null;
   const studied = over || (looksBack && (last.studied || ["open", "go_to"].includes(step)));
   const others = earlier.filter((game) => game.key !== key);
-  if (isReplaced) others.splice(step === "restore" ? others.length : last.trial ? 1 : 0, 0, last);
-  games = [{ key, link, begun, studied, trial }, ...others];
+  if (isReplaced) others.splice(step === "restore" ? others.length : last.trialOf ? 1 : 0, 0, last);
+  const isTheGame = (game) => !game.trialOf && game.key.startsWith(trialOf);
+  if (trialOf && step !== "restore") others.sort((one, other) => isTheGame(other) - isTheGame(one));
+  games = [{ key, link, begun, studied, trialOf }, ...others];
 
   ifAllowed(() => sessionStorage.setItem(storageKey, JSON.stringify(games)));
   const entry = SKIPPED_BY_BACK.includes(step) ? "replaceState" : "pushState";

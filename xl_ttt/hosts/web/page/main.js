@@ -151,7 +151,7 @@ function accept(reply, step) {
   Object.assign(state, reply);
   const isReplaced = keep(after, step) && ["change", "new_game", "set_up"].includes(step);
   if (isReplaced) state.remark += " Restore Game brings back the last game.";
-  if (isReplaced || step === "set_up") reveal("board");
+  if (isReplaced || step === "set_up" || step === "restore") reveal("board");
   if (step === "restore" && games[2]) state.remark = `${games.length - 1} other games are kept: press again for the next.`;
 }
 
