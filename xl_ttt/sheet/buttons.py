@@ -37,7 +37,7 @@ def answer(batch: Batch, press: Press) -> Outcome:
     board, turn = inputs.read_game(batch.scope, press)
     memory.require_log(batch.scope, turn.game, "a new mark cannot be told from an old one")
     (shape, _, _), log = turn.game
-    is_due = bool(log) and log[-1].by != "computer"
+    is_due = bool(log) and (log[-1].by == "you" or (log[-1].by == "set up" and len(log) % 2 == 1))
     if isinstance(press.square, Area) and press.square.overlaps(board):  # their New Game may be clearing it
         touched = shape.name_move(inputs.square_number(press.square, board, shape))
         is_due &= any(shape.name_move(square) == touched for _, square, _ in log)

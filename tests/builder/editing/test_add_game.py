@@ -54,6 +54,17 @@ def test_a_board_that_was_saved_after_the_computers_opening_goes_on(xl_ttt):
     assert play_in_file(OUT).status.startswith("O played")
 
 
+def test_on_equal_marks_the_first_side_is_to_move_and_its_next_mark_falls_and_is_taken_back(xl_ttt):
+    xl_ttt("add", write_mine(*["...."] * 3, "YR.."), "--grid", "B2:F5", "--rule", "gravity", "--marks", "R,Y")
+    before = read(OUT, "Grid")
+    assert play_in_file(OUT, action="hint").status.startswith("Hint for X")
+    assert play_in_file(OUT, action="answer", square=Area("Game", 5, 3)).move is None
+    write_cells(OUT, [Write(Area("Game", 2, 6), [["R"]])])
+    assert play_in_file(OUT).position.rows[-1][-1] == "X"
+    play_in_file(OUT, action="undo")
+    assert read(OUT, "Grid") == before
+
+
 def test_add_says_that_it_cannot_play_on_formulas(xl_ttt):
     write_book(MINE, change=lambda _, sheet: sheet.write_formula("B2", '="."', None, "."))
     assert "cannot play where B2:D4 has one" in xl_ttt("add", MINE).text
@@ -132,7 +143,7 @@ def test_add_prints_the_game_and_a_second_add_changes_only_what_it_is_told(xl_tt
     said = xl_ttt(
         "add", MINE, "--grid", "B2:F5", "--rule", "Gravity", "--computer", "O", "--marks", "R,Y"
     ).text
-    assert "is 4x5 gravity, and 4 in a line wins.\nThe computer plays O.\n" in said
+    assert "is 4x5 gravity, and 4 in a line wins.\nThe computer plays Y.\n" in said
     assert 'with X for "R" and O for "Y":\n' + "  . . . . .\n" * 3 + "  O X . . .\n" in said
     assert play_in_file(OUT).move in (11, 12, 18, 19, 20)
 

@@ -149,8 +149,8 @@ def equip(
         draft.host.define(record.name, record.refers_to, record.scope)
     if is_new and not had_log:
         game.require_known_game(scope, board)
-    if not had_log:
-        game.log_marks(draft, scope)
+    if not had_log:  # in the VBA original, the human opens with O
+        game.log_marks(draft, scope, x_opens=not (had_make_move or had_modules))
     for name in [] if had_log else followed:
         yield f"The game follows your {name}, which holds {describe(inputs.held_by(scope, name)[0])}."
     if any(cell.has_formula for cell in scope.cells(board)):

@@ -92,11 +92,14 @@ def _is_borrowed(scope: Scope, board: Area, name: str) -> bool:
     )
 
 
-def log_marks(draft: Draft, scope: Scope) -> None:
-    """Log a game in which one side is a mark ahead. After one more, the board would not show who opened."""
+def log_marks(draft: Draft, scope: Scope, *, x_opens: bool) -> None:
+    """Log a game that is under way, so that the next mark is known to be new and the opener is not forgotten.
+
+    Equal marks do not show who opened. Unless `x_opens` and no side is set, whoever acts first moves.
+    """
     with suppress(Refusal):  # `describe_game` reports it
         batch, (_, turn) = Batch(scope, ()), inputs.read_game(scope)
-        if len(turn.game.log) % 2:
+        if len(turn.game.log) % 2 or (x_opens and inputs.side_is_open(scope)):
             memory.write_log(batch, turn.game)
             draft.write(batch.writes)
 
@@ -129,7 +132,7 @@ def describe_game(scope: Scope, board: Area) -> Iterator[str]:
         )
         size = f"{shape.rows}x{shape.columns} {shape.rule}"
         yield f"The game on {quoted(board.sheet)} is {size}, and {shape.win_length} in a line wins."
-        yield f"The computer {plays}."
+        yield marks.in_own_marks(scope, f"The computer {plays}.")
         spelt = zip(
             ("X", "O", "a dot"), marks.spelling_of(scope, board).values(), marks.USUAL.values(), strict=True
         )
