@@ -15,13 +15,14 @@ MOST_CHARACTERS = 20_000  # a ruled table of 20x20 has about 4,000
 
 _PLAYOK_GOMOKU = '[GameType "61,'  # the board's side follows
 _PLAYOK_GAME = re.compile(r'(?<=\s)(?=\[Event ")')
-_SCORED_LINE = re.compile(r"\s*[1-9]+[\s,;]+-?\d\d?\s*")
+# Columns that are run together, or columns and a solver's figures, or a link.
+_GAME_LINE = re.compile(r"\s*([1-9]{4,}|[1-9]+[\s,;]+-?1?\d([\s,;]+-?\d+)*|https?://\S+)\s*")
 _LINK = re.compile(r"(?<!\S)([^\s?]*)\?(\w+=[^\s#<>\"]*)")
 _LINK_FIELDS = {"board", "moves", "size", "rule"}
 
 _DIGIT = re.compile(r"(-1|[012])(?:\.0?(?!\d))?")  # NumPy prints 1 as "1."
 _DIGITS = {"0": EMPTY, "1": "X", "2": "O", "-1": "O"}
-_COLUMN_NUMBERS = re.compile(r"(?m)^[ |]*1[\d\N{COMBINING ENCLOSING KEYCAP} |\r]+$\n?")
+_COLUMN_NUMBERS = re.compile(r"(?m)^[ |]*1\W{0,3}2\W{0,3}3[\d\N{COMBINING ENCLOSING KEYCAP} |,;\t]*$\n?")
 _COUNTERS = str.maketrans({"🔴": "X", "🟡": "O", **dict.fromkeys("⚪⚫⬜⬛", EMPTY)})
 
 
@@ -30,11 +31,11 @@ class NotAGame(Refusal):
 
 
 def games_in(text: str) -> list[str]:
-    """The text of each game, where there are several: in SGF, from PlayOK, or one a line with its score."""
+    """The text of each game, where there are several: in SGF, from PlayOK, or one on each line."""
     if sgf.is_in(text):
         return [text[game.start : game.end] for game in sgf.games(text)]
     lines = [line for line in text.splitlines() if line.strip()]
-    if all(map(_SCORED_LINE.fullmatch, lines)) and re.search(r"\d{3}", text):
+    if all(map(_GAME_LINE.fullmatch, lines)) and re.search(r"(?m)^\s*\d{3}|://", text):
         return lines
     return [game for game in _PLAYOK_GAME.split(text) if visible(game)] or [text]
 
@@ -95,7 +96,8 @@ def _read_plain(text: str, size: Shape | None, rule: str | None) -> Record:
     names = "".join(move_names(text)).lower()
     if spelt is None and re.fullmatch(r"\d+|[a-g]+", names):
         raise Refusal(
-            'Numbers are moves only after a size, as in "3x3 5,1,9", and columns only under the rule gravity.'
+            'Numbers are moves only after a size, as in "3x3 5,1,9", and columns only under the rule '
+            "gravity. A board of numbers needs / between its rows."
         )
     try:
         shape, marks = read_board(spelt or text)
@@ -108,18 +110,22 @@ def _read_plain(text: str, size: Shape | None, rule: str | None) -> Record:
 
 def _folded(text: str) -> str:
     """The text without invisible characters and full-width forms, but with its white space."""
-    return re.sub(r"\S+", lambda word: visible(word[0]), text)
+    return re.sub(r"\S+", lambda word: visible(word[0]), "\n".join(text.splitlines()))
 
 
 def _in_letters(text: str, kind: type[Shape]) -> str | None:
     """A board of counters or of digits, in X, O and dots. None if the text is neither."""
+    text = _COLUMN_NUMBERS.sub("", text)
     if "🔴" in text or "🟡" in text:
-        return _COLUMN_NUMBERS.sub("", text).translate(_COUNTERS)
+        return text.translate(_COUNTERS)
     if not re.fullmatch(r"""[\s,;/|\[\](){}"'`]*""", _DIGIT.sub("", text)):
         return None
     # No square's number begins with 0. A column's may, if they count from 0, but then there are no rows.
     has_rows = re.search(r"[\n/;\]]", text.strip().rstrip("]"))
-    is_board = re.search(r"(?<!\d)0|\d{4}0", text) and (has_rows or kind.move_noun == "square")
+    is_square = (len(_DIGIT.findall(text)) ** 0.5).is_integer()
+    is_board = re.search(r"(?<!\d)0|\d{4}0", text) and (
+        has_rows or (kind.move_noun == "square" and is_square)
+    )
     if "\n" in text.strip():  # every square has a digit, so a spare separator is no square
         text = re.sub(r"[,;|\t]", " ", text)
     return _DIGIT.sub(lambda digit: _DIGITS[digit[1]], text) if is_board else None

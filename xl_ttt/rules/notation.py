@@ -9,11 +9,12 @@ from xl_ttt.rules.marks import EMPTY, is_number, read_mark, visible
 from xl_ttt.rules.refusal import Refusal, quoted
 from xl_ttt.rules.shape import MIN_SIDE, Shape
 
-_SEPARATORS = ",;:/|-–、_"
+_SEPARATORS = "[],;:/|-–、_"
 _NO_MOVES = ("white", "black", "1-0", "0-1", "1/2-1/2", "*")  # PlayOK's choice of colour, and its results
 _LAST_WORDS = (
     r"(?i)(?<![a-z])[({]?((black|white|red|yellow|x|o) +)?"
-    r"(resign|pass|draw|time|forfeit|abandon|win|won|los[est]|[bw]\+)(\D|1-0|0-1|1/2){0,60}\Z"
+    r"(resign|pass|draw|time|forfeit|abandon|win|won|los[est]|[bw]\+)"
+    r"(\D|1-0|0-1|1/2|(?<=in )\d\d?|(?<=\+)[\d.]{1,5}){0,60}\Z"
 )
 # A solver follows the columns with their score, and perhaps with more figures. No column has a sign.
 _SIGNED_SCORE = r"(?<=\d)[\s,;:]{1,20}([-+−–]\d[-+−–\d\s,;.]{0,200})\Z"
@@ -166,7 +167,8 @@ def _dropped(names: list[str], shape: Shape, marks: str | None) -> list[int]:
             "from 0, begin with a size such as 6x12 for more columns, or put / between a board's rows."
         )
     columns = shape.column_labels if is_lettered else [str(top) for top in range(1, shape.columns + 1)]
-    marks, squares = marks or EMPTY * shape.size, []
+    marks = marks or EMPTY * shape.size
+    squares: list[int] = []
     for number, name in enumerate(names, 1):
         if (is_lettered or name.isdecimal()) and name not in columns:
             raise Refusal(f"There is no column {quoted(name)}: they run from {columns[0]} to {columns[-1]}.")
@@ -174,6 +176,8 @@ def _dropped(names: list[str], shape: Shape, marks: str | None) -> list[int]:
         try:
             square = shape.landing(marks, square) if name in columns else square
         except Refusal as refusal:
+            if any(set(squares[side::2]).issuperset(line) for side in (0, 1) for line in shape.lines):
+                return [*squares, square]  # the game is over, so the caller leaves this move out
             raise Refusal(f"At move {number}, {refusal.clause}") from None
         marks = f"{marks[: square - 1]}X{marks[square:]}"
         squares.append(square)

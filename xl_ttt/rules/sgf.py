@@ -127,8 +127,7 @@ def rule_of(game: MainLine) -> tuple[str, int | None]:
 
 def _is_go(root: Node) -> bool:
     """Go is game 1, which is also SGF's default. But Go editors save five in a row as game 1 too."""
-    game, size = _text(root, "GM"), _text(root, "SZ")
-    has_go_board = size in ("9", "13", "19") or (game == "1" and not size)
+    game, has_go_board = _text(root, "GM"), _text(root, "SZ") in ("", "9", "13", "19")
     is_scored = any(_text(root, name).strip("0.") for name in ("KM", "HA")) or ".5" in _text(root, "RE")
     return game in ("", "1") and (has_go_board or is_scored or _text(root, "RU").lower() in _GO_RULES)
 

@@ -34,8 +34,8 @@ def record(folder, name, text, **options):
         ("game.sgf", "(;GM[1]SZ[15]KM[0.0];B[hh];W[ig];B[ao])"),
         ("game.sgf", "(;GM[5]5A[gg][ii]KM[5.5];B[hh];W[ig];B[ao];)"),
         ("game.sgf", "(;GM[4]RU[Japanese]CA[ANSI];B[hh];W[ig];B[ao])"),
-        ("game.sgf", "(;CA[UTF-8];B[hh]C[花月];W[ig];B[ao])".encode("gbk")),
-        ("game.sgf", "(;CA[GB2312];B[hh]C[花];W[ig];B[ao])"),
+        ("game.sgf", "(;GM[4]CA[UTF-8];B[hh]C[花月];W[ig];B[ao])".encode("gbk")),
+        ("game.sgf", "(;GM[4]CA[GB2312];B[hh]C[花];W[ig];B[ao])"),
         ("game.sgf", ANNOTATED.encode("latin-1")),
         ("game.sgf", "\ufeff(\n;GaMe[4]\n;B [hh]\n;W[IG]\n;B[ao]\n)\n"),
     ],
@@ -172,7 +172,7 @@ def test_a_game_lost_by_an_illegal_move_is_read_up_to_it(tmp_path, name, text, l
 @pytest.mark.parametrize(("charset", "comment"), [("Big5", "成功"), ("Shift_JIS", "表"), ("GBK", "乗")])
 def test_a_character_that_ends_in_a_backslashs_byte_loses_no_move(tmp_path, charset, comment):
     assert comment.encode(charset).endswith(b"\\")
-    text = f"(;CA[{charset}];B[hh];W[hi];B[ii]C[{comment}];W[jj])"
+    text = f"(;GM[4]CA[{charset}];B[hh];W[hi];B[ii]C[{comment}];W[jj])"
     old = record(tmp_path, "a.sgf", text.encode(charset))
     saved = old.with_new_moves(old.game.play(1, "computer"), tmp_path / "a.sgf")
     assert saved.decode(charset) == text.replace("W[jj]", "W[jj];B[aa]")
@@ -260,8 +260,13 @@ def test_psq_holds_set_up_marks_that_have_only_one_order(tmp_path):
         ("a.sgf", "Zoë [club :)\r\n( ;SZ[15] GaMe[4]\r\n;B[hh]C[:) \\] (;]".encode(), b";W[aa]", b")\r\nBye"),
         ("a.sgf", b"(;GM[4]PB[Zo\xeb];B[hh](;W[ig]C[\xe6\x88];B[ao]", b";W[aa]", b")(;W[bb]))"),
         ("a.sgf", b"(;GM[5]5A[gg];B[hh]", b";W[aa]", b")"),
-        ("a.sgf", b"(;CA[cp932]C[\x87\x90\x95\\];B[hh]", b";W[aa]", b")\x87\x90"),  # two codes for one sign
-        ("a.sgf", b"(;CA[iso2022_jp]C[\x1b$B$)\x1b(J\x1b(B];B[hh]", b";W[aa]", b")"),
+        (
+            "a.sgf",
+            b"(;GM[4]CA[cp932]C[\x87\x90\x95\\];B[hh]",
+            b";W[aa]",
+            b")\x87\x90",
+        ),  # two codes for one sign
+        ("a.sgf", b"(;GM[4]CA[iso2022_jp]C[\x1b$B$)\x1b(J\x1b(B];B[hh]", b";W[aa]", b")"),
     ],
 )
 def test_a_new_move_leaves_every_other_byte(tmp_path, name, before, added, after):
