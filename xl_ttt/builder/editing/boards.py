@@ -130,10 +130,8 @@ def equip(
         yield f"Your name {name} is left alone: the game goes by {PREFIX}{name}."
         if name != STATUS:
             draft.host.define(PREFIX + name, "FALSE", board.sheet)
-    followed, had_log = (
-        list(filter(Scope(draft.host, board.sheet).defines, names.SETTINGS)),
-        scope.defines(names.MOVE_LOG),
-    )
+    followed = list(filter(Scope(draft.host, board.sheet).defines, names.SETTINGS))
+    had_log = scope.defines(names.MOVE_LOG)
     if not had_log:
         _add_log(draft, board)
         has_figures = names.CHOSEN_MOVE in owned and _is_filled(scope, names.CHOSEN_MOVE)
@@ -147,12 +145,13 @@ def equip(
     scope = Scope(draft.host, board.sheet)
     if record := ownership.record_of(scope, owned):
         draft.host.define(record.name, record.refers_to, record.scope)
-    if is_new and not had_log:
-        game.require_known_game(scope, board)
-    if not had_log:  # in the VBA original, the human opens with O
+    if not had_log:
+        if is_new:
+            game.require_known_game(scope, board)
+        # In the VBA original, the human opens with O.
         game.log_marks(draft, scope, x_opens=not (had_make_move or had_modules))
-    for name in [] if had_log else followed:
-        yield f"The game follows your {name}, which holds {describe(inputs.held_by(scope, name)[0])}."
+        for name in followed:
+            yield f"The game follows your {name}, which holds {describe(inputs.held_by(scope, name)[0])}."
     if any(cell.has_formula for cell in scope.cells(board)):
         yield f"The game never overwrites a formula, so it cannot play where {board.address} has one."
     if scope.host.is_locked(board):

@@ -10,9 +10,9 @@ from xl_ttt.game.values import describe
 from xl_ttt.rules import EMPTY, Position, Refusal, joined, quoted
 from xl_ttt.sheet import inputs, marks, memory, names
 from xl_ttt.sheet.batch import Batch
-from xl_ttt.sheet.cells import Area, Plain, Write, area_of, format_reference
+from xl_ttt.sheet.cells import Area, Plain, Write, format_reference
 from xl_ttt.sheet.ownership import LOG_SHEET, is_built
-from xl_ttt.sheet.scope import Scope
+from xl_ttt.sheet.scope import Scope, game_sheets
 
 _COMPUTER = SETTINGS["side"].name
 # A row each, beside the log.
@@ -84,11 +84,9 @@ def _keep(draft: Draft, board: Area, name: str, *values: Plain) -> None:
 def _is_borrowed(scope: Scope, board: Area, name: str) -> bool:
     """Whether the name's cells are off this board's sheet, and another game follows them."""
     area = scope.usable_area(name) or board
-    grids = [each for each in scope.host.names() if each.name.casefold() == names.GRID.casefold()]
-    homes = [grid.scope or at.sheet for grid in grids if (at := area_of(grid.refers_to))]
     return area.sheet != board.sheet and any(
         other.usable_area(name) == area and other.usable_area(names.GRID) != board
-        for other in (Scope(scope.host, home) for home in homes)
+        for other in (Scope(scope.host, home) for home in game_sheets(scope.host))
     )
 
 

@@ -133,8 +133,7 @@ def add_double_click(project: VbaFile, module: str) -> str | None:
     """Add our handler to a sheet's module. If the user has one, return the line that it needs instead."""
     handler = sheet_events()[sheet_events().index("Private Sub") :]
     handler = handler.replace(_PLAY_SQUARE, called(project, _PLAY_SQUARE))
-    text = project.sources[module]
-    listeners = "\n".join(_code(project.sources[name]) for name in [module, *project.documents("workbook")])
+    text, listeners = project.sources[module], _listeners(project, module)
     call = handler.splitlines()[1].strip()
     if call.split()[0].casefold() in listeners.casefold():
         return None
@@ -146,7 +145,7 @@ def add_double_click(project: VbaFile, module: str) -> str | None:
 
 def own_handlers(project: VbaFile, module: str) -> list[str]:
     """The user's handlers that do something on a click or a change on this sheet, and do not yet call us."""
-    code = "\n".join(_code(project.sources[name]) for name in [module, *project.documents("workbook")])
+    code = _listeners(project, module)
     found = re.findall(
         r"(?is)\bSub +((?:Worksheet_|Workbook_Sheet)(?:Selection)?Change) *\(.*?\)(.*?)End +Sub", code
     )
@@ -154,6 +153,11 @@ def own_handlers(project: VbaFile, module: str) -> list[str]:
         ANSWER_MOVE.casefold() in _code(text).casefold() for text in own_modules(project.sources).values()
     )
     return [] if asks else [name for name, body in found if body.strip()]
+
+
+def _listeners(project: VbaFile, module: str) -> str:
+    """The code that can handle a sheet's events: that of its own module, and of the workbook's."""
+    return "\n".join(_code(project.sources[name]) for name in [module, *project.documents("workbook")])
 
 
 def _runs_macros(project: VbaFile, module: str) -> bool:
