@@ -31,6 +31,15 @@ def test_a_solvers_score_is_never_a_move():
             position, columns = position.play(squares[-1]), columns + start.shape.short_name(squares[-1])
 
 
+@pytest.mark.parametrize("score", range(-18, 19))
+def test_after_two_columns_a_score_is_left_out_or_refused_but_never_played(score):
+    if 11 <= score <= 17:  # which are also two more columns
+        with pytest.raises(Refusal, match="more columns or a solver's score"):
+            read_moves(f"44 {score}", FOUR.shape)
+    else:
+        assert read_moves(f"44 {score}", FOUR.shape) == [39, 32]
+
+
 @pytest.mark.parametrize("score", [*range(-18, 1), *range(10, 19)])
 def test_after_one_column_only_what_could_be_a_column_is_a_move(score):
     assert read_moves(f"4 {score}", FOUR.shape) == [39]
@@ -48,7 +57,19 @@ def test_grouped_and_wide_columns_are_all_moves():
 
 @pytest.mark.parametrize(
     "rest",
-    [" -2", " 7", "\t+3\r\n", ",7", ": -2", " −2", " 0", " 2 51234 807", " -3 -2 0 1", " Red resigns."],
+    [
+        " -2",
+        " 7",
+        "\t+3\r\n",
+        ",7",
+        ";-2",
+        ": -2",
+        " −2",
+        " 0",
+        " 2 51234 807",
+        " -3 -2 0 1",
+        " Red resigns.",
+    ],
 )
 def test_what_follows_the_columns_is_left_out_with_a_warning(rest):
     with pytest.warns(UserWarning, match="is no move, so it was left out"):

@@ -260,12 +260,8 @@ def test_psq_holds_set_up_marks_that_have_only_one_order(tmp_path):
         ("a.sgf", "Zoë [club :)\r\n( ;SZ[15] GaMe[4]\r\n;B[hh]C[:) \\] (;]".encode(), b";W[aa]", b")\r\nBye"),
         ("a.sgf", b"(;GM[4]PB[Zo\xeb];B[hh](;W[ig]C[\xe6\x88];B[ao]", b";W[aa]", b")(;W[bb]))"),
         ("a.sgf", b"(;GM[5]5A[gg];B[hh]", b";W[aa]", b")"),
-        (
-            "a.sgf",
-            b"(;GM[4]CA[cp932]C[\x87\x90\x95\\];B[hh]",
-            b";W[aa]",
-            b")\x87\x90",
-        ),  # two codes for one sign
+        # Two codes for one sign.
+        ("a.sgf", b"(;GM[4]CA[cp932]C[\x87\x90\x95\\];B[hh]", b";W[aa]", b")\x87\x90"),
         ("a.sgf", b"(;GM[4]CA[iso2022_jp]C[\x1b$B$)\x1b(J\x1b(B];B[hh]", b";W[aa]", b")"),
     ],
 )
